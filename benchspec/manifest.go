@@ -1,0 +1,57 @@
+package benchspec
+
+// Language picks a compiler and its family of flags.
+type Language string
+
+// The values are also the prefixes of SPEC's make variables, as in CXXOPTIMIZE.
+const (
+	C       Language = "C"
+	CXX     Language = "CXX"
+	Fortran Language = "F"
+)
+
+// A Manifest is the content of a benchmark.toml.
+type Manifest struct {
+	Description string   `toml:"description"`
+	Suites      []string `toml:"suites"`
+	Language    Language `toml:"language"`
+	Exe         string   `toml:"exe"`
+	// Sources are compiled in this order, except that Fortran modules come before their users.
+	Sources []string `toml:"sources"`
+	// SourceDirs are laid over each other to make the build folder. The default is "src".
+	SourceDirs []string `toml:"source_dirs"`
+	// Math, unless false, links the maths library.
+	Math  *bool `toml:"math"`
+	Flags Flags `toml:"flags"`
+	// Preprocessor is a command that turns .F90 into plain Fortran. Without one, the compiler does.
+	Preprocessor []string `toml:"preprocessor"`
+	// StandsInFor is the code whose place this benchmark takes under --standins, such as "lbm".
+	StandsInFor string              `toml:"stands_in_for"`
+	Workloads   map[string]Workload `toml:"workload"`
+}
+
+// Flags are the benchmark's own, which make knows as BENCH_FLAGS, BENCH_CFLAGS and so on.
+type Flags struct {
+	All          string `toml:"all"`
+	C            string `toml:"c"`
+	CXX          string `toml:"cxx"`
+	Fortran      string `toml:"fortran"`
+	Preprocessor string `toml:"fpp"`
+	Libs         string `toml:"libs"`
+}
+
+// A Workload is one size of a benchmark: how to run it, and how to tell that it ran correctly.
+type Workload struct {
+	// Args are words, never shell. {ranks} and {threads} in them are filled in.
+	Args   []string `toml:"args"`
+	Stdin  string   `toml:"stdin"`
+	Stdout string   `toml:"stdout"`
+	Stderr string   `toml:"stderr"`
+	// RefTime is in seconds. Without it there is no ratio.
+	RefTime  float64 `toml:"reftime"`
+	MinRanks int     `toml:"min_ranks"`
+	MaxRanks int     `toml:"max_ranks"`
+	// Reportable lets a size other than ref be reported, under a metric of its own.
+	Reportable bool `toml:"reportable"`
+	Checks
+}
