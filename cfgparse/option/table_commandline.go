@@ -1,0 +1,42 @@
+package option
+
+const bundleHelp = "SPEChpc has no bundles; copy the config and the executables."
+
+var commandLineOptions = []Option{
+	{Name: "config", Short: "c", FlagAliases: []string{"configfile"}, Scope: CommandLineOnly, Arg: "NAME", Help: "The config: a path, or a name in a config folder. The .cfg may be left out."},
+	{Name: "overlay", Scope: CommandLineOnly, Arg: "FILE", Repeatable: true, Ours: true, Help: "A config whose settings and macros beat those of --config."},
+	{Name: "define", Short: "S", Scope: CommandLineOnly, Arg: "NAME[=VALUE]", Repeatable: true, Help: "Define a macro before the config is read."},
+	{Name: "undef", Scope: CommandLineOnly, Arg: "NAME", Repeatable: true, Help: "Cancel a --define."},
+	{Name: "benchspec", Scope: CommandLineOnly, Arg: "DIR", Repeatable: true, Ours: true, Help: "A benchmark's folder, or a folder of them."},
+	{Name: "standins", Type: Bool, Scope: CommandLineOnly, Ours: true, Help: "Run an open benchmark in place of each SPEC benchmark."},
+	{Name: "family", Scope: CommandLineOnly, Arg: "NAME", Ours: true, Help: "The SPEC product that the config is for, in check and show."},
+	{Name: "fake", FlagAliases: []string{"dryrun"}, Type: Bool, Scope: CommandLineOnly, Help: "Print the commands, and run none."},
+	{Name: "fakereport", FlagAliases: []string{"reportonly"}, Type: Bool, Scope: CommandLineOnly, Help: "Write reports with no results; the same as --action report."},
+	{Name: "fakereportable", FlagAliases: []string{"mockup"}, Type: Bool, Scope: CommandLineOnly, Help: "The same as --fakereport --reportable."},
+	{Name: "detach", Type: Bool, Scope: CommandLineOnly, Ours: true, Help: "Submit the batch job, and return without waiting for it."},
+	{Name: "comment", Scope: CommandLineOnly, Arg: "TEXT", Verbatim: true, Help: "A remark for the log and the stored config."},
+	{Name: "username", Short: "U", Scope: CommandLineOnly, Arg: "NAME", Help: "The owner recorded for working folders, in place of the current user."},
+	{Name: "rawformat", Short: "R", Type: Bool, Scope: CommandLineOnly, Help: "Only write reports from the raw files named; the same as runhpc report."},
+	{Name: "baseonly", Type: Bool, Scope: CommandLineOnly, Help: "With --rawformat, leave out the peak results."},
+	{Name: "basepeak", Type: List, Scope: CommandLineOnly, Arg: "BENCHMARKS", Implied: "all", Help: "With --rawformat, copy base results over peak, for all benchmarks or those listed."},
+	{Name: "out", Scope: CommandLineOnly, Arg: "DIR", Ours: true, Help: "Folder for the files that the command writes."},
+	{Name: "force", Type: Bool, Scope: CommandLineOnly, Ours: true, Help: "Replace files that are already there."},
+	{Name: "review", Type: Bool, Scope: CommandLineOnly, Help: "Put more detail about flags in reports."},
+	{Name: "graph_auto", Type: Bool, Scope: CommandLineOnly, Help: "Fit the graph's range to the results, rather than start it at 0."},
+	{Name: "graph_min", Type: Float, Scope: CommandLineOnly, Arg: "N", Help: "Low end of the graph."},
+	{Name: "graph_max", Type: Float, Scope: CommandLineOnly, Arg: "N", Help: "High end of the graph."},
+	{Name: "help", Short: "h", FlagAliases: []string{"?"}, Type: Bool, Scope: CommandLineOnly, Help: "Print usage."},
+	{Name: "version", Short: "V", Type: Bool, Scope: CommandLineOnly, Help: "Print the version."},
+
+	{Name: "update", Type: Bool, Scope: CommandLineOnly, Status: NotCarriedOut, Help: "Nothing is downloaded from SPEC; update a licensed tree with SPEC's own tool."},
+	{Name: "runmode", Scope: CommandLineOnly, Arg: "MODE", Status: OtherProduct, Help: cpuHelp},
+	{Name: "rate", Type: Bool, Scope: CommandLineOnly, Status: OtherProduct, Help: cpuHelp},
+	{Name: "speed", Type: Bool, Scope: CommandLineOnly, Status: OtherProduct, Help: cpuHelp},
+	{Name: "parallel_setup", Scope: CommandLineOnly, Arg: "N", Status: OtherProduct, Help: cpuHelp},
+	{Name: "machine", Scope: CommandLineOnly, Arg: "NAME", Status: Obsolete, Help: goneHelp},
+	{Name: "maxcompares", Scope: CommandLineOnly, Arg: "N", Status: Obsolete, Help: goneHelp},
+	{Name: "test", Type: Bool, Scope: CommandLineOnly, Status: Refused, Help: "This is the self-test of SPEC's tools. For the test workload use --size test; to try the compilers, runhpc preflight."},
+	{Name: "make_bundle", Scope: CommandLineOnly, Arg: "NAME", Status: Refused, Help: bundleHelp},
+	{Name: "unpack_bundle", Scope: CommandLineOnly, Arg: "NAME", Status: Refused, Help: bundleHelp},
+	{Name: "use_bundle", Scope: CommandLineOnly, Arg: "NAME", Status: Refused, Help: bundleHelp},
+}
