@@ -125,21 +125,20 @@ func Names() []string {
 // of, with the user's own tags and part number, or "".
 func Nearest(key string) string {
 	for _, prefix := range []string{PreEnvPrefix, EnvPrefix, "pre_ENV_"} {
-		if len(key) > len(prefix) && strings.EqualFold(key[:len(prefix)], prefix) {
+		// Only a capital tells a miscased variable from a misspelt option such as env_var.
+		if len(key) > len(prefix) && strings.EqualFold(key[:len(prefix)], prefix) && key != strings.ToLower(key) {
 			return differing(key, strings.Replace(prefix, "pre_", "pre", 1)+key[len(prefix):])
 		}
 	}
 	stem, digits := cutDigits(key)
-	if head, tail, _ := strings.Cut(stem, "_"); digits != "" && diag.Nearest(head, []string{notesPrefix}) != "" {
-		return differing(key, notesPrefix+"_"+tail+digits)
-	}
-	known := slices.Concat(Names(), makeVariables, descriptiveNames(stem))
-	if digits == "" {
-		return differing(key, diag.Nearest(key, known))
-	}
-	// A variable such as OPTIMIZE2 is the user's own unless its stem can be continued.
-	if nearest := diag.Nearest(stem, known); nearest != "" && Classify(nearest+digits) != KindUser {
+	nearest := diag.Nearest(stem, slices.Concat(Names(), makeVariables, descriptiveNames(stem)))
+	// A variable such as OPTIMIZE2 is the user's own, because OPTIMIZE can't be continued.
+	if nearest != "" && Classify(nearest+digits) != KindUser {
 		return differing(key, nearest+digits)
+	}
+	head, _, _ := strings.Cut(stem, "_")
+	if digits != "" && slices.Contains([]string{"note", "notes", "ntoes", "noets", "notse"}, strings.ToLower(head)) {
+		return differing(key, notesPrefix+key[len(head):])
 	}
 	return ""
 }
