@@ -1,0 +1,199 @@
+// Package journal records a run's progress, so that no finished iteration is
+// lost. A journal is one JSON object to a line: a header, then entries, each
+// on disk before the call that adds it returns.
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/runhpc/runhpc/harness/result"
+)
+
+// version changes when an older runhpc would misread a journal.
+const version = 1
+
+// A Header says how the run was started.
+type Header struct {
+	Version int       `json:"version"`
+	Started time.Time `json:"started"`
+	// Args is the command line without the program's name, and Dir is where it was typed.
+	Args []string `json:"args"`
+	Dir  string   `json:"dir"`
+	Top  string   `json:"top"`
+	// Remarks go into the result.
+	Remarks []string `json:"remarks,omitempty"`
+	// Facts must all be the same for the run to be resumed.
+	Facts []result.Setting `json:"facts"`
+}
+
+// A Key names one iteration. Group is the suite and size, as in "open/ref".
+type Key struct {
+	Group     string      `json:"group"`
+	Benchmark string      `json:"benchmark"`
+	Tune      result.Tune `json:"tune"`
+	Number    int         `json:"number"`
+}
+
+// An entry has one of its fields set.
+type entry struct {
+	Executables map[string]string `json:"executables,omitempty"`
+	Finished    *finished         `json:"finished,omitempty"`
+	Reported    *reported         `json:"reported,omitempty"`
+	Complete    bool              `json:"complete,omitempty"`
+}
+
+type finished struct {
+	Key
+	result.Iteration
+}
+
+type reported struct {
+	Group   string `json:"group"`
+	Correct bool   `json:"correct"`
+}
+
+// Progress is what a journal says has been done.
+type Progress struct {
+	Header
+	// Executables maps each executable's path to its SHA-256.
+	Executables map[string]string
+	Iterations  map[Key]result.Iteration
+	// Reported maps each group whose final reports are written to whether it was correct.
+	Reported map[string]bool
+	Complete bool
+	// length leaves out a last line that a crash cut short.
+	length int64
+}
+
+// A Journal is open for adding. Its Progress is as it stood when opened.
+type Journal struct {
+	Progress
+	file *os.File
+}
+
+// Create starts a journal.
+func Create(path string, header Header) (*Journal, error) {
+	header.Version = version
+	line, err := json.Marshal(header)
+	if err != nil {
+		return nil, err
+	}
+	if err := renameio.WriteFile(path, append(line, '\n'), 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+		return nil, err
+	}
+	return openAt(path, Progress{Header: header, length: int64(len(line) + 1)})
+}
+
+// Open continues a journal.
+func Open(path string) (*Journal, error) {
+	progress, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Truncate(path, progress.length); err != nil {
+		return nil, err
+	}
+	return openAt(path, progress)
+}
+
+func openAt(path string, progress Progress) (*Journal, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	return &Journal{Progress: progress, file: file}, err
+}
+
+// Read gives a journal's progress, and changes nothing.
+func Read(path string) (Progress, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Progress{}, err
+	}
+	p := Progress{Executables: map[string]string{}, Iterations: map[Key]result.Iteration{}, Reported: map[string]bool{}}
+	number := 0
+	for line := range bytes.Lines(data) {
+		if !bytes.HasSuffix(line, []byte("\n")) {
+			break
+		}
+		number++
+		if number == 1 {
+			err = p.readHeader(line)
+		} else {
+			err = p.readEntry(line)
+		}
+		if err != nil {
+			return Progress{}, fmt.Errorf("%s:%d: %w", path, number, err)
+		}
+		p.length += int64(len(line))
+	}
+	if number == 0 {
+		return Progress{}, fmt.Errorf("%s is empty", path)
+	}
+	return p, nil
+}
+
+func (p *Progress) readHeader(line []byte) error {
+	if err := json.Unmarshal(line, &p.Header); err != nil || p.Version < 1 {
+		return errors.New("this is not a runhpc journal")
+	}
+	if p.Version > version {
+		return fmt.Errorf("the journal has format %d, and this runhpc reads up to %d: use a newer one", p.Version, version)
+	}
+	return nil
+}
+
+func (p *Progress) readEntry(line []byte) error {
+	var e entry
+	if err := json.Unmarshal(line, &e); err != nil {
+		return fmt.Errorf("the journal is damaged: %w", err)
+	}
+	for path, hash := range e.Executables {
+		p.Executables[path] = hash
+	}
+	if e.Finished != nil {
+		p.Iterations[e.Finished.Key] = e.Finished.Iteration
+	}
+	if e.Reported != nil {
+		p.Reported[e.Reported.Group] = e.Reported.Correct
+	}
+	p.Complete = p.Complete || e.Complete
+	return nil
+}
+
+// AddExecutables records the SHA-256 of each executable, by path.
+func (j *Journal) AddExecutables(hashes map[string]string) error {
+	return j.add(entry{Executables: hashes})
+}
+
+// AddIteration records a finished iteration, right or wrong.
+func (j *Journal) AddIteration(key Key, iteration result.Iteration) error {
+	return j.add(entry{Finished: &finished{key, iteration}})
+}
+
+// AddReported records that a group's final reports are written.
+func (j *Journal) AddReported(group string, correct bool) error {
+	return j.add(entry{Reported: &reported{group, correct}})
+}
+
+// AddComplete records that nothing is left to resume.
+func (j *Journal) AddComplete() error { return j.add(entry{Complete: true}) }
+
+func (j *Journal) add(e entry) error {
+	line, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	if _, err := j.file.Write(append(line, '\n')); err != nil {
+		return err
+	}
+	return j.file.Sync()
+}
+
+// Close ends the writing. Every entry is on disk already.
+func (j *Journal) Close() error { return j.file.Close() }
