@@ -52,6 +52,32 @@ type Result struct {
 	Allocation  Allocation
 	// Environment holds the caller's MPI, OpenMP, module and scheduler variables that may be published.
 	Environment []Setting
+
+	// Edited is set where the raw file does not match its checksum.
+	Edited bool
+	// Origin is the zero value for a result that was not read from a file.
+	Origin Origin
+}
+
+// An Origin is what a result keeps of the file from which it was read.
+type Origin struct {
+	// Raw is the raw file, so that what has not changed is written back as it was.
+	Raw string
+	// BySPEC is set where SPEC's own tool made the run.
+	BySPEC bool
+	// Verdict is set where the file holds too little to apply the run rules again.
+	Verdict *Verdict
+	// Printed holds the scores of a text report, whose times are too coarse to
+	// give them again. It is nil for any other file.
+	Printed map[Tune]Score
+}
+
+// A Verdict is the judgement that a file states of its run.
+type Verdict struct {
+	// Errors is empty for a valid run.
+	Errors []string
+	// FlagsFiles are the ones by which the flags were judged.
+	FlagsFiles []flags.File
 }
 
 // A Suite identifies what was run, so that only like is compared with like.

@@ -1,0 +1,154 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Field finds a field by name.
+func (d Description) Field(name string) (Field, bool) {
+	i := slices.IndexFunc(d.Fields, func(f Field) bool { return f.Name == name })
+	if i < 0 {
+		return Field{}, false
+	}
+	return d.Fields[i], true
+}
+
+// Text gives a field's lines joined by spaces, or "" if it is not set.
+func (d Description) Text(name string) string {
+	field, _ := d.Field(name)
+	return strings.TrimSpace(strings.Join(field.Lines, " "))
+}
+
+func (d Description) number(name string) int {
+	n, _ := strconv.Atoi(d.Text(name))
+	return n
+}
+
+// A Part is one kind of node or interconnect. Its fields are named without
+// the prefix: "hw_memory" for node_compute_hw_memory.
+type Part struct {
+	ID string
+	Description
+}
+
+// Nodes gives the kinds of node, in the order that their "order" fields ask for.
+func (d Description) Nodes() []Part { return d.parts("node_") }
+
+// Interconnects is like [Description.Nodes].
+func (d Description) Interconnects() []Part { return d.parts("interconnect_") }
+
+func (d Description) parts(prefix string) []Part {
+	var parts []Part
+	index := map[string]int{}
+	for _, field := range d.Fields {
+		rest, ok := strings.CutPrefix(field.Name, prefix)
+		id, name := splitPartField(rest)
+		if !ok || id == "" {
+			continue
+		}
+		if _, seen := index[id]; !seen {
+			index[id] = len(parts)
+			parts = append(parts, Part{ID: id})
+		}
+		field.Name = name
+		parts[index[id]].Fields = append(parts[index[id]].Fields, field)
+	}
+	slices.SortFunc(parts, func(a, b Part) int {
+		return cmp.Or(cmp.Compare(a.number("order"), b.number("order")), cmp.Compare(a.ID, b.ID))
+	})
+	return parts
+}
+
+// splitPartField splits "fat_gpu_hw_memory" after the id, which may hold underscores.
+func splitPartField(rest string) (id, name string) {
+	at := strings.Index(rest, "_hw_")
+	if at < 0 {
+		at = strings.Index(rest, "_sw_")
+	}
+	if at < 0 {
+		at = strings.LastIndex(rest, "_")
+	}
+	if at < 0 {
+		return "", ""
+	}
+	return rest[:at], rest[at+1:]
+}
+
+// Computes reports whether a node's stated purpose includes computing.
+func (p Part) Computes() bool {
+	return strings.Contains(strings.ToLower(p.Text("purpose")), "comput")
+}
+
+// Totals are sums over the compute nodes.
+type Totals struct {
+	Nodes, Chips, Cores, Threads, Accelerators int
+	// Memory is "768 GB" or "3 TB", or "" where no node states its memory.
+	Memory string
+}
+
+// Totals adds up the compute nodes.
+func (d Description) Totals() Totals {
+	var t Totals
+	var memory float64
+	for _, node := range d.Nodes() {
+		if !node.Computes() {
+			continue
+		}
+		count := node.number("count")
+		t.Nodes += count
+		t.Chips += count * node.number("hw_nchips")
+		t.Cores += count * node.number("hw_ncores")
+		t.Threads += count * node.number("hw_ncores") * max(node.number("hw_nthreadspercore"), 1)
+		t.Accelerators += count * node.number("hw_accel_count")
+		memory += float64(count) * gigabytes(node.Text("hw_memory"))
+	}
+	switch whole := int64(memory); {
+	case memory <= 0:
+	case float64(whole) == memory && whole%1024 == 0:
+		t.Memory = strconv.FormatInt(whole/1024, 10) + " TB"
+	default:
+		t.Memory = strconv.FormatFloat(sixDecimals(memory), 'f', -1, 64) + " GB"
+	}
+	return t
+}
+
+// gigabytes reads the amount that starts a text such as "768 GB (24 x 32 GB)".
+func gigabytes(text string) float64 {
+	unit := strings.TrimLeft(text, "0123456789.")
+	amount, _ := strconv.ParseFloat(text[:len(text)-len(unit)], 64)
+	switch unit = strings.ToUpper(strings.TrimSpace(unit)); {
+	case strings.HasPrefix(unit, "T"):
+		return amount * 1024
+	case strings.HasPrefix(unit, "G"):
+		return amount
+	case strings.HasPrefix(unit, "M"):
+		return amount / 1024
+	}
+	return 0
+}
+
+// A Layout sums up how the benchmarks of one tuning were spread.
+type Layout struct {
+	Models                                     []string
+	MinRanks, MaxRanks, MinThreads, MaxThreads int
+}
+
+// Layout gives the zero value for a tuning that did not run.
+func (r *Result) Layout(tune Tune) Layout {
+	var l Layout
+	for i, b := range r.Under(tune) {
+		if i == 0 {
+			l.MinRanks, l.MinThreads = b.Ranks, b.Threads
+		}
+		l.MinRanks, l.MaxRanks = min(l.MinRanks, b.Ranks), max(l.MaxRanks, b.Ranks)
+		l.MinThreads, l.MaxThreads = min(l.MinThreads, b.Threads), max(l.MaxThreads, b.Threads)
+		if b.Model != "" {
+			l.Models = append(l.Models, b.Model)
+		}
+	}
+	l.Models = unique(l.Models)
+	return l
+}
