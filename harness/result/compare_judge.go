@@ -1,0 +1,164 @@
+package result
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Change holds one measurement from both results; either may be nil.
+type Change struct {
+	A *Sample `json:"a"`
+	B *Sample `json:"b"`
+	// Fraction is B's value less A's, over A's.
+	Fraction *float64 `json:"change"`
+	Outcome  Outcome  `json:"verdict,omitempty"`
+}
+
+// A judge turns pairs of measurements into outcomes.
+type judge struct {
+	tolerance float64
+	// abstain is set for results that did not do the same work.
+	abstain bool
+}
+
+func (j judge) scores(a, b *Result) []ScoreChange {
+	changes := []ScoreChange{}
+	for _, tune := range []Tune{Base, Peak} {
+		c := ScoreChange{Tune: tune, A: a.markedScore(tune), B: b.markedScore(tune)}
+		if c.A != nil && c.B != nil && !c.A.Partial && !c.B.Partial && !j.abstain {
+			c.Change = finite(growth(c.A.Value, c.B.Value))
+		}
+		if c.A != nil || c.B != nil {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+func (r *Result) markedScore(tune Tune) *MarkedScore {
+	score := r.Score(tune)
+	if !score.OK {
+		return nil
+	}
+	return &MarkedScore{Metric: r.MetricName(tune), Value: score.Value, Estimated: r.Estimated(), Partial: score.Partial}
+}
+
+func (j judge) benchmark(a, b *Result, pair benchmarkPair) BenchmarkChange {
+	c := BenchmarkChange{Name: pair.name, Tune: pair.tune, ByMetrics: pair.a.ByMetrics() || pair.b.ByMetrics()}
+	c.Seconds = j.change(pair.a.Seconds(), pair.b.Seconds(), false)
+	if c.ByMetrics {
+		c.Seconds.Outcome = ""
+	}
+	c.Outcome = c.Seconds.Outcome
+	for _, m := range match(pair.a.Readings(), pair.b.Readings(), func(r Readings) MetricKind { return r.MetricKind }) {
+		metric := j.metric(m.key, m.a.Rows, m.b.Rows)
+		c.Metrics = append(c.Metrics, metric)
+		c.Outcome = graver(c.Outcome, metric.Outcome)
+	}
+	switch {
+	case pair.b == nil:
+		c.Outcome, c.Note = Missing, "B: "+b.absence(pair.name)
+	case b.Failure(pair.b) != "":
+		c.Outcome, c.Note = Failed, "B: "+b.whyFailed(pair.b)
+	case pair.a == nil:
+		c.Outcome, c.Note = Missing, "A: "+a.absence(pair.name)
+	case c.Seconds.A == nil:
+		c.Outcome, c.Note = Missing, "A: "+a.whyFailed(pair.a)
+	}
+	if j.abstain {
+		c.Outcome = ""
+	}
+	return c
+}
+
+func (r *Result) whyFailed(b *Benchmark) string {
+	return strings.TrimPrefix(r.Failure(b), b.ID()+": ")
+}
+
+func (r *Result) absence(name string) string {
+	if i := slices.IndexFunc(r.Skipped, func(s Skipped) bool { return s.Name == name }); i >= 0 {
+		return "skipped: " + r.Skipped[i].Reason
+	}
+	return "not in the result"
+}
+
+func (j judge) metric(kind MetricKind, a, b []Reading) MetricChange {
+	c := MetricChange{MetricKind: kind}
+	pairs := match(a, b, Reading.sizeKey)
+	slices.SortFunc(pairs, func(x, y matched[int64, Reading]) int { return cmp.Compare(x.key, y.key) })
+	var unmatched Outcome
+	for _, m := range pairs {
+		row := SizeChange{cmp.Or(m.a.Size, m.b.Size), j.change(m.a.Sample, m.b.Sample, kind.HigherIsBetter)}
+		c.Rows = append(c.Rows, row)
+		// Sizes that only one side measured don't outweigh those that both did.
+		if row.Outcome == Missing {
+			unmatched = Missing
+		} else {
+			c.Outcome = graver(c.Outcome, row.Outcome)
+		}
+	}
+	c.Outcome = cmp.Or(c.Outcome, unmatched)
+	return c
+}
+
+// change holds every iteration of each side against the value that counts on
+// the other. The outcome is inconclusive unless they all agree.
+func (j judge) change(a, b *Sample, higherIsBetter bool) Change {
+	c := Change{A: a, B: b}
+	switch {
+	case j.abstain:
+		return c
+	case a == nil || b == nil:
+		c.Outcome = Missing
+		return c
+	}
+	c.Fraction = finite(growth(a.Value, b.Value))
+	c.Outcome = j.outcome(a.Value, b.Value, higherIsBetter)
+	if *a == *b {
+		return c // the same measurements, however noisy
+	}
+	for _, ends := range [][2]float64{{a.Value, b.Min}, {a.Value, b.Max}, {a.Min, b.Value}, {a.Max, b.Value}} {
+		if j.outcome(ends[0], ends[1], higherIsBetter) != c.Outcome {
+			c.Outcome = Inconclusive
+		}
+	}
+	return c
+}
+
+func (j judge) outcome(a, b float64, higherIsBetter bool) Outcome {
+	// Without it, 105 against 100 would be more than 5% in binary arithmetic.
+	const rounding = 1e-12
+	switch grown := growth(a, b); {
+	case math.Abs(grown) <= j.tolerance+rounding:
+		return Same
+	case grown > 0 == higherIsBetter:
+		return Faster
+	}
+	return Slower
+}
+
+func growth(from, to float64) float64 {
+	if from == to {
+		return 0
+	}
+	return (to - from) / math.Abs(from)
+}
+
+// finite gives nil for what JSON can't hold.
+func finite(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}
+
+func graver(a, b Outcome) Outcome {
+	for _, outcome := range Outcomes() {
+		if a == outcome || b == outcome {
+			return outcome
+		}
+	}
+	return ""
+}
