@@ -34,7 +34,7 @@ type Tolerance struct {
 	Binary        bool    `toml:"binary"`
 }
 
-// A LinePattern is a regular expression that is matched against each line of a file.
+// A LinePattern is a regular expression, in Go's syntax, that is matched against each line of a file.
 type LinePattern struct {
 	File    string `toml:"file"`
 	Pattern string `toml:"pattern"`
@@ -50,18 +50,21 @@ type Quantity struct {
 	Max    *float64 `toml:"max"`
 }
 
-// A Metric is one number: what the pattern's first group captures.
+// A Metric is one number: what the pattern's first group captures on the last line that matches.
 type Metric struct {
 	Quantity
 	LinePattern
 }
 
-// A Table is a block of rows, one for each message size.
+// A Table is a block of rows, one for each message size. Where Start
+// matches several times, all the blocks are checked and the last one counts.
 type Table struct {
 	File string `toml:"file"`
 	// Start matches a line before the first row, and End, if given, a line that must follow the last.
 	Start string `toml:"start"`
 	End   string `toml:"end"`
+	// Until matches a line at which the table stops even if it has no row yet, such as the title of another.
+	Until string `toml:"until"`
 	// SizeColumn counts from 1, which is the default.
 	SizeColumn int `toml:"size_column"`
 	// LastSize is the size that a complete table reaches.
@@ -74,4 +77,8 @@ type Column struct {
 	Quantity
 	// Index counts from 1.
 	Index int `toml:"index"`
+	// Heading finds the column by its title, in place of Index.
+	Heading string `toml:"heading"`
+	// At is the one size to which Min and Max apply. Without it they apply to all.
+	At *int64 `toml:"at"`
 }
