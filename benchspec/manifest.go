@@ -20,6 +20,12 @@ type Manifest struct {
 	Sources []string `toml:"sources"`
 	// SourceDirs are laid over each other to make the build folder. The default is "src".
 	SourceDirs []string `toml:"source_dirs"`
+	// SourceFiles are laid over SourceDirs.
+	SourceFiles FileMap `toml:"source_files"`
+	// SrcAlts are alternate sources that lie somewhere other than a folder of src.alt.
+	SrcAlts map[string]FileMap `toml:"srcalt"`
+	// Needs gives, for a source, others that must be compiled first and that its text does not reveal.
+	Needs map[string][]string `toml:"needs"`
 	// Math, unless false, links the maths library.
 	Math  *bool `toml:"math"`
 	Flags Flags `toml:"flags"`
@@ -29,6 +35,10 @@ type Manifest struct {
 	StandsInFor string              `toml:"stands_in_for"`
 	Workloads   map[string]Workload `toml:"workload"`
 }
+
+// A FileMap takes a file's name in a build or run folder to its path, which is
+// absolute or relative to the manifest.
+type FileMap map[string]string
 
 // Flags are the benchmark's own, which make knows as BENCH_FLAGS, BENCH_CFLAGS and so on.
 type Flags struct {
@@ -47,6 +57,11 @@ type Workload struct {
 	Stdin  string   `toml:"stdin"`
 	Stdout string   `toml:"stdout"`
 	Stderr string   `toml:"stderr"`
+	// InputDirs and then InputFiles fill the run folder. With neither, data/all/input and data/SIZE/input do.
+	InputDirs  []string `toml:"input_dirs"`
+	InputFiles FileMap  `toml:"input_files"`
+	// OutputDirs hold the expected outputs; the last that has a file wins. The default is data/all/output and data/SIZE/output.
+	OutputDirs []string `toml:"output_dirs"`
 	// RefTime is in seconds. Without it there is no ratio.
 	RefTime  float64 `toml:"reftime"`
 	MinRanks int     `toml:"min_ranks"`
