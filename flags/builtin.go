@@ -58,10 +58,13 @@ func findEntry(entries []entry, text string, inCompilerVariable bool) (*entry, i
 	if len(word) > 5 && (word[:5] == "-fno-" || word[:5] == "-mno-") {
 		forms = append(forms, word[:2]+word[5:])
 	}
-	if !strings.HasPrefix(word, "-") && inCompilerVariable {
+	if inCompilerVariable && !strings.HasPrefix(word, "-") {
 		forms = append(forms, programName(word), strings.TrimRight(programName(word), "0123456789"))
 	}
 	for i := range entries {
+		if entries[i].class == Compiler && !inCompilerVariable {
+			continue
+		}
 		for _, spelling := range entries[i].spellings {
 			if option, takesWord := strings.CutSuffix(spelling, "@"); takesWord && option == word {
 				argument := strings.TrimLeftFunc(text[length:], unicode.IsSpace)
