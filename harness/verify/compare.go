@@ -166,7 +166,8 @@ func (c *comparer) sameCharacter(e, a []byte) bool {
 // textDiffers counts one difference for the rest of the line, which can no longer be paired up.
 func (c *comparer) textDiffers() {
 	c.outcome.beyondTolerance = true
-	if c.counts(true) {
+	// Excusing the line must not excuse a NaN further along it.
+	if c.counts(c.tol.Skip == 0 || !c.a.mayHoldNaN()) {
 		c.record(Difference{})
 	}
 	c.e.skipLine()

@@ -90,7 +90,9 @@ func Outputs(checks benchspec.Checks, stdout string) []string {
 		names = append(names, r.file)
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !filepath.IsLocal(name) })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return !filepath.IsLocal(name) || filepath.Clean(name) == "."
+	})
 }
 
 var errMissing = errors.New("is missing: the program did not write it")

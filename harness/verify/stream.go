@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 const (
@@ -57,12 +58,16 @@ func (s *stream) fill() {
 		copy(s.buffer[:], s.buffer[drop:s.end])
 		s.pos, s.end, s.counted, s.dropped = s.pos-drop, s.end-drop, s.counted-drop, s.dropped+int64(drop)
 	}
-	n, err := io.ReadAtLeast(s.source, s.buffer[s.end:bufferSize-1], lookahead)
-	s.end += n
+	var err error
+	for err == nil && s.end-s.pos < 2*lookahead {
+		var n int
+		n, err = s.source.Read(s.buffer[s.end : bufferSize-1])
+		s.end += n
+	}
 	if s.done = err != nil; !s.done {
 		return
 	}
-	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	if !errors.Is(err, io.EOF) {
 		s.err = err
 	}
 	if s.text && s.end > 0 && s.buffer[s.end-1] != '\n' {
@@ -104,6 +109,18 @@ func (s *stream) skipLine() {
 		}
 		s.pos = s.end
 	}
+}
+
+// mayHoldNaN reports whether the rest of the line has a NaN, or is too long to tell.
+func (s *stream) mayHoldNaN() bool {
+	w := s.window()
+	rest, _, whole := bytes.Cut(w[:min(len(w), lookahead)], []byte{'\n'})
+	for word := range bytes.FieldsFuncSeq(rest, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if bytes.EqualFold(word, []byte("nan")) {
+			return true
+		}
+	}
+	return !whole
 }
 
 // excerpt gives the current line, shortened if it is long, and the current column within that text.
