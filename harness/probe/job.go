@@ -10,8 +10,11 @@ import (
 	"github.com/runhpc/runhpc/internal/textfile"
 )
 
-// maxHosts is the most names that a host list may expand to.
-const maxHosts = 200_000
+// Limits on what a host list may expand to.
+const (
+	maxHosts    = 200_000
+	maxHostName = 255
+)
 
 // A Job is the allocation in which this process runs. Outside one it is zero,
 // and so is a count that the scheduler doesn't give.
@@ -42,7 +45,7 @@ func slurmJob(id string, getenv func(string) string) Job {
 	// The real counts, such as 4(x2),3, are only a default where no tasks were asked for.
 	if counts := getenv("SLURM_TASKS_PER_NODE"); counts != "" && job.Tasks > 0 {
 		first, _, _ := strings.Cut(counts, "(")
-		if job.TasksPerNode = number(first); strings.Contains(counts, ",") {
+		if job.TasksPerNode = number(first); job.TasksPerNode*job.NodeCount != job.Tasks || strings.Contains(counts, ",") {
 			job.TasksPerNode = 0
 		}
 	}
@@ -90,8 +93,6 @@ func expandHosts(list string) []string {
 	}
 	return hosts
 }
-
-const maxHostName = 255
 
 func expandRanges(prefix, ranges string) []string {
 	var names []string

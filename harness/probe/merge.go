@@ -18,16 +18,16 @@ type Conflict struct{ Name, Typed, Detected string }
 func Merge(typed, detected []result.Field) (merged []result.Field, conflicts []Conflict) {
 	given := values(typed)
 	tags := computeTags(typed, given)
+	if len(tags) > 1 {
+		// The allocation doesn't say how many nodes are of each kind.
+		detected = slices.DeleteFunc(slices.Clone(detected), func(f result.Field) bool { return f.Name == nodeField(detectedTag, "count") })
+	}
 	tag := tags[0]
 	// Of several kinds of compute node, this machine is the one that it contradicts least.
 	for _, other := range tags[1:] {
 		if len(contradictions(given, detected, other)) < len(contradictions(given, detected, tag)) {
 			tag = other
 		}
-	}
-	if len(tags) > 1 {
-		// The allocation doesn't say how many nodes are of each kind.
-		detected = slices.DeleteFunc(slices.Clone(detected), func(f result.Field) bool { return f.Name == nodeField(detectedTag, "count") })
 	}
 	filled := map[string]bool{}
 	for _, field := range detected {
@@ -72,9 +72,10 @@ func computeTags(typed []result.Field, given map[string]string) []string {
 		}
 	}
 	slices.Sort(declared)
-	if undeclared = slices.Compact(undeclared); len(declared) > 0 {
+	if len(declared) > 0 {
 		return slices.Compact(declared)
-	} else if len(undeclared) == 1 {
+	}
+	if undeclared = slices.Compact(undeclared); len(undeclared) == 1 {
 		return undeclared
 	}
 	return []string{detectedTag}
