@@ -86,6 +86,8 @@ func (o Outcome) Describe(d Difference) string {
 func (o Outcome) Text(name string) string {
 	var out strings.Builder
 	shown := o.Differences[:min(len(o.Differences), o.opt.MaxShown)]
+	// Growing step by step would triple the memory of a long account.
+	out.Grow(len(shown) * 7 * excerptSide)
 	for _, d := range shown {
 		if d.Line > 0 {
 			label := fmt.Sprintf("%04d: ", d.Line)
