@@ -67,7 +67,7 @@ func (b *Benchmark) replace(old *Benchmark) diag.Diagnostic {
 	}
 	left := slices.DeleteFunc(slices.Clone(old.Suites), func(suite string) bool { return slices.Contains(b.Suites, suite) })
 	if len(b.Problems) > 0 {
-		b.Suites = append(b.Suites, left...)
+		b.Suites, b.anySuite = append(b.Suites, left...), b.anySuite && old.anySuite
 	} else if len(left) > 0 {
 		return diag.Warnf(b.Place("suites"), "this %s replaces %s, and so takes it out of %s", b.Name, hidden, strings.Join(left, " and "))
 	}
