@@ -103,7 +103,7 @@ func (d Description) Totals() Totals {
 		t.Cores += count * node.number("hw_ncores")
 		t.Threads += count * node.number("hw_ncores") * max(node.number("hw_nthreadspercore"), 1)
 		t.Accelerators += count * node.number("hw_accel_count")
-		memory += float64(count) * gigabytes(node.Text("hw_memory"))
+		memory += float64(count) * Gigabytes(node.Text("hw_memory"))
 	}
 	switch whole := int64(memory); {
 	case memory <= 0:
@@ -115,8 +115,8 @@ func (d Description) Totals() Totals {
 	return t
 }
 
-// gigabytes reads the amount that starts a text such as "768 GB (24 x 32 GB)".
-func gigabytes(text string) float64 {
+// Gigabytes reads the amount that starts a text such as "768 GB (24 x 32 GB)".
+func Gigabytes(text string) float64 {
 	unit := strings.TrimLeft(text, "0123456789.")
 	amount, _ := strconv.ParseFloat(text[:len(text)-len(unit)], 64)
 	switch unit = strings.ToUpper(strings.TrimSpace(unit)); {

@@ -20,6 +20,12 @@ func (v Validity) Correct() bool { return len(v.Failures) == 0 }
 // Reportable reports whether the run was correct and met the run rules.
 func (v Validity) Reportable() bool { return v.Correct() && len(v.BrokenRules) == 0 }
 
+// The headings under which reports give the two lists of a [Validity].
+const (
+	FailuresHeading    = "The answers were wrong or missing"
+	BrokenRulesHeading = "The run rules were not met"
+)
+
 const (
 	// NotReportable is the broken rule of a run made without --reportable, in SPEC's words.
 	NotReportable = "'reportable' flag not set during run"

@@ -157,7 +157,8 @@ func readBanner(lines []string) []string {
 		}
 		inside := strings.TrimRight(strings.TrimSuffix(strings.TrimPrefix(line, "# "), "#"), " ")
 		switch text := strings.TrimSpace(inside); {
-		case strings.Trim(text, "#") == "", strings.HasPrefix(text, "INVALID RUN"), strings.HasSuffix(text, ":") && !strings.Contains(text, "("):
+		case strings.Trim(text, "#") == "", strings.HasPrefix(text, "INVALID RUN"),
+			text == result.FailuresHeading+":", text == result.BrokenRulesHeading+":":
 		case strings.HasPrefix(inside, "    ") && len(messages) > 0:
 			messages[len(messages)-1] += " " + text
 		default:

@@ -35,7 +35,7 @@ func Verify(r *result.Result) []string {
 	stored.Options.MeanAnyway = stored.Options.MeanAnyway || stored.Origin.BySPEC
 	for _, tune := range []result.Tune{result.Base, result.Peak} {
 		score := stored.Score(tune)
-		v.compare(string(tune)+"mean", "the "+string(tune)+" score", score.Value, score.OK)
+		v.compare(string(tune)+"mean", "the "+string(tune)+" score", score.Value, score.OK && stored.HasTune(tune))
 	}
 	if v.err != nil {
 		v.report("%v", v.err)

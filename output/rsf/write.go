@@ -109,7 +109,7 @@ func merge(doc *document, before, after entries) string {
 		// The unknown keys of an iteration go with it.
 		iteration := key[:strings.LastIndexByte(key, '.')+1]
 		switch {
-		case isKey && removed(iteration+"benchmark"):
+		case strings.HasPrefix(key, resultsPrefix) && removed(iteration+"benchmark"):
 		case !isKey || sameEntry(old[key], now[key]):
 			body.WriteString(line)
 		case !removed(key):
