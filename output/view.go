@@ -113,10 +113,25 @@ func newHeader(r *result.Result) header {
 		Sponsor: text("test_sponsor"), Tester: text("tester"), License: text("license_num"),
 		TestDate: text("test_date"), HardwareAvailable: text("hw_avail"), SoftwareAvailable: text("sw_avail"),
 	}
+	h.Sponsor = cmp.Or(h.Sponsor, h.Vendor)
+	h.Tester = cmp.Or(h.Tester, h.Sponsor)
 	if h.TestDate == "" && !r.Started.IsZero() {
 		h.TestDate = r.Started.Format("Jan-2006")
 	}
 	return h
+}
+
+// A problemList is one of the two ways in which a run can be invalid.
+type problemList struct {
+	Heading string
+	Lines   []string
+}
+
+// problems keeps wrong answers apart from broken rules, and leaves out an empty list.
+func (v *view) problems() []problemList {
+	return slices.DeleteFunc([]problemList{
+		{result.FailuresHeading, v.Validity.Failures}, {result.BrokenRulesHeading, v.Validity.BrokenRules},
+	}, func(list problemList) bool { return len(list.Lines) == 0 })
 }
 
 func verdictOf(validity result.Validity) string {

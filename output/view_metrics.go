@@ -88,3 +88,8 @@ func summarizeMetric(b *result.Benchmark, readings []result.Metric) metricSummar
 	}
 	return m
 }
+
+// cells gives the median, the least and the greatest, with the digits that the program printed.
+func (p metricPoint) cells() []string {
+	return []string{allDigits(p.Median), allDigits(p.Min), allDigits(p.Max)}
+}

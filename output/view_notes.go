@@ -2,8 +2,10 @@ package output
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/runhpc/runhpc/harness/result"
 )
@@ -18,14 +20,11 @@ type notesSection struct {
 var notesTitles = []caption{
 	{"comp", "Compiler Notes"}, {"port", "Portability Notes"}, {"base", "Base Tuning Notes"}, {"peak", "Peak Tuning Notes"},
 	{"submit", "Submit Notes"}, {"os", "Operating System Notes"}, {"part", "Component Notes"},
-	{"envvars", "Environment Variables Notes"}, {"", "General Notes"}, {"plat", "Platform Notes"},
+	{"envvars", "Environment Variables Notes"}, {"", "General Notes"}, {"plat", "Platform Notes"}, {"power", "Power Notes"},
 }
 
 func notesSections(r *result.Result) []notesSection {
 	lines := map[string][]string{}
-	if slices.ContainsFunc(r.Benchmarks, func(b result.Benchmark) bool { return b.UsedSubmit }) {
-		lines["submit"] = []string{"The config file option 'submit' was used."}
-	}
 	for _, notes := range r.Description.Notes {
 		section := notes.Section
 		// A tag after a known section, as in notes_plat_sysinfo, only orders the lines.
@@ -34,10 +33,11 @@ func notesSections(r *result.Result) []notesSection {
 		}
 		lines[section] = append(lines[section], notes.Lines...)
 	}
+	lines["submit"] = submitNotes(r, lines["submit"])
 	var sections []notesSection
 	add := func(section, title string) {
 		if text := strings.TrimRight(strings.Join(lines[section], "\n"), " \t\n"); text != "" {
-			sections = append(sections, notesSection{title, strings.Split(text, "\n")})
+			sections = append(sections, notesSection{title, strings.Split(expandLinks(text), "\n")})
 		}
 		delete(lines, section)
 	}
@@ -48,6 +48,31 @@ func notesSections(r *result.Result) []notesSection {
 		add(section, "Notes: "+section)
 	}
 	return sections
+}
+
+// submitNotes say that submit was used, and are dropped where it was not.
+func submitNotes(r *result.Result, lines []string) []string {
+	const sentence = "The config file option 'submit' was used"
+	if !slices.ContainsFunc(r.Benchmarks, func(b result.Benchmark) bool { return b.UsedSubmit }) {
+		return nil
+	}
+	words := strings.Fields(strings.ToLower(strings.Join(lines, " ")))
+	if strings.Contains(strings.Join(words, " "), strings.ToLower(sentence)) {
+		return lines
+	}
+	return append([]string{sentence + "."}, lines...)
+}
+
+var notesLink = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bLINK +(\S+) +AS +(?:\[([^\]\n]*)\]|(\S+))`)
+})
+
+// expandLinks turns "LINK url AS [text]" into "text (url)".
+func expandLinks(text string) string {
+	if !strings.Contains(text, "LINK ") {
+		return text
+	}
+	return notesLink().ReplaceAllString(text, "$2$3 ($1)")
 }
 
 // A compilerGroup lists the benchmarks whose compiler said the same of itself.

@@ -64,6 +64,16 @@ func selectedTiming(b *result.Benchmark) timing {
 	return timing{Mark: string(result.NotRun)}
 }
 
+// decidingTiming gives the iteration that counts, or else the first that failed.
+func decidingTiming(b *result.Benchmark) timing {
+	for i, t := range timings(b) {
+		if t.Selected || t.Ranks != "" && b.Iterations[i].Status.Failed() {
+			return t
+		}
+	}
+	return timing{Mark: string(result.NotRun)}
+}
+
 // A timerRow splits one iteration's time by the program's own timer.
 type timerRow struct {
 	Benchmark *result.Benchmark
