@@ -1,0 +1,13 @@
+TUNE=base
+LABEL=import_backward
+NUMBER=705
+NAME=lbm_m
+SOURCES= main.c sum/series.c \
+	 sum/series.c
+EXEBASE=lbm
+NEED_MATH=yes
+BENCHLANG=C
+
+BENCH_CFLAGS     = -Isum
+srcalt           = backward
+srcsource        = /opt/hpc2021/benchspec/HPC/705.lbm_m/src

@@ -1,0 +1,6 @@
+-E GREETING 'two
+-o lines'
+-E OMP_NUM_THREADS 1
+-N C
+-C /opt/hpc2021/benchspec/HPC/705.lbm_m/run/run_base_test_import_a.0000
+-o lbm.out -e lbm.err mpirun -np 64 ../run_base_test_import_a.0000/lbm_base.import_a 10

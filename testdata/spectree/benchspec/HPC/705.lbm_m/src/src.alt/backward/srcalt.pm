@@ -1,0 +1,1 @@
+# Marks a set of patches, which runhpc neither reads nor applies.

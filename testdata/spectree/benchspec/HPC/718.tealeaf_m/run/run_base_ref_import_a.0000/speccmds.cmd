@@ -1,0 +1,6 @@
+-E GREETING 'two
+-o lines'
+-E OMP_NUM_THREADS 1
+-N C
+-C /opt/hpc2021/benchspec/HPC/718.tealeaf_m/run/run_base_ref_import_a.0000
+-o tealeaf.out -e tealeaf.err mpirun -np 64 ../run_base_ref_import_a.0000/tealeaf_base.import_a 200 --threads=1

@@ -1,0 +1,6 @@
+-E GREETING 'two
+-o lines'
+-E OMP_NUM_THREADS 3
+-N C
+-C /opt/hpc2021/benchspec/HPC/718.tealeaf_m/run/run_base_ref_import_b.0000
+-k -o tealeaf.out.cmp /opt/hpc2021/bin/specperl /opt/hpc2021/bin/harness/specdiff -m -l 10 --abstol 1e-09 --reltol 1e-06 /opt/hpc2021/benchspec/HPC/718.tealeaf_m/data/ref/output/tealeaf.out tealeaf.out

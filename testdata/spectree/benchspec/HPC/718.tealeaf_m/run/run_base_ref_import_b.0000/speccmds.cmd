@@ -1,0 +1,6 @@
+-E GREETING 'two
+-o lines'
+-E OMP_NUM_THREADS 3
+-N C
+-C /opt/hpc2021/benchspec/HPC/718.tealeaf_m/run/run_base_ref_import_b.0000
+-o tealeaf.out -e tealeaf.err mpirun -np 96 ../run_base_ref_import_b.0000/tealeaf_base.import_b 200 --threads=3

@@ -1,0 +1,6 @@
+-E GREETING 'two
+-o lines'
+-E OMP_NUM_THREADS 1
+-N C
+-C /opt/hpc2021/benchspec/HPC/719.clvleaf_m/run/run_base_ref_import_a.0000
+-e clvleaf.err mpirun -np 64 ../run_base_ref_import_a.0000/clvleaf_base.import_a 10

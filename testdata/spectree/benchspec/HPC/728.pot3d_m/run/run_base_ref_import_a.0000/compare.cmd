@@ -1,0 +1,6 @@
+-E GREETING 'two
+-o lines'
+-E OMP_NUM_THREADS 1
+-N C
+-C /opt/hpc2021/benchspec/HPC/728.pot3d_m/run/run_base_ref_import_a.0000
+-k -o area.out.cmp /opt/hpc2021/bin/specperl /opt/hpc2021/bin/harness/specdiff -m -l 10 --abstol 1e-09 --reltol 1e-06 /opt/hpc2021/benchspec/HPC/728.pot3d_m/data/ref/output/area.out area.out

@@ -1,0 +1,1 @@
+double series(int terms, double power);
