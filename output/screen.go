@@ -29,7 +29,10 @@ func WriteScreen(w io.Writer, r *result.Result) error {
 			p.line(score.Label + ": " + score.Text)
 		}
 	}
-	p.line(v.Verdict + ".")
+	// The heading of the failures is the verdict of a failed run.
+	if v.Validity.Correct() {
+		p.line(v.Verdict + ".")
+	}
 	for _, list := range append(v.problems(), problemList{"Note", v.Caveats}) {
 		if len(list.Lines) > 0 {
 			p.line(list.Heading + ":")

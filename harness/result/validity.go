@@ -160,7 +160,7 @@ func (r *Result) storedRules(failures []string) []string {
 		switch {
 		case failed[line], len(failures) > 0 && aboutFailure(line):
 		case rejudge && aboutFlags(line):
-		case !r.HasTune(Peak) && (strings.Contains(line, " (peak) ") || strings.Contains(line, " for peak ")):
+		case !r.HasTune(Peak) && (strings.Contains(line, " (peak)") || strings.Contains(line, " for peak ")):
 		default:
 			broken = append(broken, line)
 		}
