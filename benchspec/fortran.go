@@ -98,7 +98,7 @@ func (s *fortranScanner) freeLine(line string) {
 
 func (s *fortranScanner) fixedLine(line string) {
 	const codeColumn, lastColumn, cardWidth = 6, 72, 80
-	conditional := len(line) > 2 && strings.Contains("!cC*", line[:1]) && line[1:3] == "$ "
+	conditional := len(line) > 2 && strings.ContainsAny(line[:1], "!cC*") && line[1:3] == "$ "
 	if conditional {
 		line = "  " + line[2:]
 	}

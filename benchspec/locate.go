@@ -39,7 +39,7 @@ func tokens(text string) iter.Seq[token] {
 		for offset := 0; offset < len(text); {
 			rest := text[offset:]
 			length := tokenLength(rest)
-			if !strings.Contains(" \t\r#", rest[:1]) && !yield(token{rest[:length], offset}) {
+			if !strings.ContainsAny(rest[:1], " \t\r#") && !yield(token{rest[:length], offset}) {
 				return
 			}
 			offset += length
@@ -76,27 +76,6 @@ func stringLength(rest string) int {
 		}
 	}
 	return len(rest)
-}
-
-// tooDeep finds where text passes maxNesting.
-func tooDeep(text string) (offset int, found bool) {
-	depth, dots := 0, 0
-	for t := range tokens(text) {
-		switch t.text {
-		case "[", "{":
-			depth++
-		case "]", "}":
-			depth--
-		case ".":
-			dots++
-		case "\n", ",", "=":
-			dots = 0
-		}
-		if depth > maxNesting || dots > maxNesting {
-			return t.offset, true
-		}
-	}
-	return 0, false
 }
 
 // A locator knows where each key of a valid TOML document is, which the decoder does not tell.
@@ -176,7 +155,7 @@ func (l *locator) value(k key) {
 	case l.take("{"):
 		l.elements("}", func(int) { l.pair(k) })
 	default:
-		for first := true; len(l.rest) > 0 && (first || !strings.Contains(",]}\n", l.rest[0].text)); first = false {
+		for first := true; len(l.rest) > 0 && (first || !strings.ContainsAny(l.rest[0].text[:1], ",]}\n")); first = false {
 			l.rest = l.rest[1:]
 		}
 	}

@@ -13,15 +13,6 @@ import (
 	"github.com/runhpc/runhpc/internal/diag"
 )
 
-const (
-	// maxManifestSize leaves room for some 20,000 sources.
-	maxManifestSize = 512 << 10
-	// maxNesting bounds both brackets and the parts of a dotted key, on which the TOML parser recurses.
-	maxNesting = 32
-	// maxProblems is as many as are reported for one manifest.
-	maxProblems = 50
-)
-
 func (b *Benchmark) parse(text string) {
 	defer b.settleSuites()
 	if len(text) > maxManifestSize {
@@ -29,8 +20,8 @@ func (b *Benchmark) parse(text string) {
 		return
 	}
 	b.text = text
-	if offset, found := tooDeep(text); found {
-		b.Problems.Add(diag.Errorf(placeAt(b.At.File, text, offset), "nested deeper than the limit of %d", maxNesting))
+	if offset, excess := pastLimit(text); excess != "" {
+		b.Problems.Add(diag.Errorf(placeAt(b.At.File, text, offset), "%s", excess))
 		return
 	}
 	v := validator{Benchmark: b}

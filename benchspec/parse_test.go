@@ -43,8 +43,9 @@ var brokenManifests = []struct{ old, new, want string }{
 	{"reltol = 1e-6\n", "[workload.test]\nforbid = [{pattern = 'x'}]", `15:11: the workload test has no check`},
 	{"reltol = 1e-6\n", "[[workload.ref.require]]\npattern = '(x'", `16:1: error parsing regexp`},
 	{"reltol = 1e-6\n", "[[workload.ref.metric]]\nname = 'a'\npattern = 'x'", `17:1: the pattern captures nothing`},
-	{`["7"]`, strings.Repeat("[", 1000), `8:43: nested deeper`},
-	{"args", strings.Repeat("a.", 1000) + "a", `8:66: nested deeper`},
+	{`["7"]`, strings.Repeat("[", 1000), `8:19: nested deeper`},
+	{"args", strings.Repeat("a.", 1000) + "a", `8:18: nested deeper`},
+	{"workload.ref]\n", strings.Repeat("w", 600) + "]\n", `7:1: a key is longer`},
 }
 
 func TestBrokenManifests(t *testing.T) {
@@ -73,6 +74,14 @@ func TestReservedBenchmarkNames(t *testing.T) {
 	for _, name := range []string{"default", "all", "tiny", "a b", "a=b", "-x"} {
 		if b := Parse(name, toyManifest); len(b.Problems) != 1 {
 			t.Errorf("%s: %s", name, allText(b.Problems))
+		}
+	}
+}
+
+func TestLargeManifests(t *testing.T) {
+	for want, text := range map[string]string{"more keys": strings.Repeat("[[a]]\n", maxKeys+1), "larger than": strings.Repeat("#", maxManifestSize+1)} {
+		if got := allText(Parse("toy", text).Problems); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -21,16 +21,18 @@ type validator struct {
 
 func (v *validator) full() bool { return len(v.Problems) >= maxProblems }
 
-// fail reports a problem, and returns it so that a hint can be set.
-func (v *validator) fail(at key, format string, args ...any) *diag.Diagnostic {
+// A reported problem is no error to be handled; it is returned only so that its Hint can be set.
+type reported diag.Diagnostic
+
+func (v *validator) fail(at key, format string, args ...any) *reported {
 	if v.full() {
-		return new(diag.Diagnostic)
+		return new(reported)
 	}
 	if v.locator == nil {
 		v.locator = newLocator(v.At.File, v.text)
 	}
 	v.Problems.Add(diag.Errorf(v.locator.place(at), format, args...))
-	return &v.Problems[len(v.Problems)-1]
+	return (*reported)(&v.Problems[len(v.Problems)-1])
 }
 
 func (v *validator) missing(name, example string) {

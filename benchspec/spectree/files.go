@@ -69,11 +69,17 @@ func sameContent(a, b string) bool {
 	if os.SameFile(infoA, infoB) {
 		return true
 	}
-	fileA, errA := os.Open(a)
+	fileA, err := os.Open(a)
+	if err != nil {
+		return false
+	}
 	defer fileA.Close()
-	fileB, errB := os.Open(b)
+	fileB, err := os.Open(b)
+	if err != nil {
+		return false
+	}
 	defer fileB.Close()
-	return errA == nil && errB == nil && sameBytes(fileA, fileB, infoA.Size())
+	return sameBytes(fileA, fileB, infoA.Size())
 }
 
 func sameBytes(a, b io.Reader, size int64) bool {

@@ -87,7 +87,7 @@ func checkVariables(file string, variables map[string]assignment) error {
 			return diag.Errorf(diag.Place{File: file}, "the makefile has no %s", name).WithHint(regenerate)
 		}
 	}
-	understood := append(required, "BENCH_FLAGS", "BENCH_CFLAGS", "BENCH_CXXFLAGS", "BENCH_FFLAGS", "BENCH_FPPFLAGS")
+	understood := append([]string{"BENCH_FLAGS", "BENCH_CFLAGS", "BENCH_CXXFLAGS", "BENCH_FFLAGS", "BENCH_FPPFLAGS"}, required...)
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		v := variables[name]
 		isBenchmarks := strings.HasPrefix(name, "BENCH_") || strings.HasPrefix(name, "SOURCES_") || name == "USE_SPACK"
