@@ -62,7 +62,8 @@ const maxFilePart = 64
 func filePart(text string) string {
 	part := []byte(text[:min(len(text), maxFilePart)])
 	for i, c := range part {
-		if !('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' && i > 0) {
+		safe := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' && i > 0
+		if !safe {
 			part[i] = '_'
 		}
 	}
