@@ -5,6 +5,8 @@
 package cfgparse
 
 import (
+	"slices"
+
 	"github.com/runhpc/runhpc/internal/diag"
 	"github.com/runhpc/runhpc/internal/textfile"
 )
@@ -142,10 +144,8 @@ func (c *Config) checkLabelOverride(report *reporter) {
 			}
 		}
 	}
-	for _, name := range known {
-		if name == c.label {
-			return
-		}
+	if slices.Contains(known, c.label) {
+		return
 	}
 	hint := "set allow_label_override = yes to use a label only for naming files"
 	if guess := diag.DidYouMean(c.label, known); guess != "" {

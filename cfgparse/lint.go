@@ -1,6 +1,200 @@
 package cfgparse
 
-import "github.com/runhpc/runhpc/internal/diag"
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
-// Lint gives warnings about what is valid but unlikely to be meant.
-func (c *Config) Lint() diag.List { return c.inReadingOrder(c.macros.advice) }
+	"github.com/runhpc/runhpc/cfgparse/option"
+	"github.com/runhpc/runhpc/internal/diag"
+)
+
+// Lint warns of what is valid but unlikely to be meant, as far as that shows without selecting benchmarks.
+func (c *Config) Lint() diag.List { return c.lint(false) }
+
+// LintSibling is [Config.Lint] for a config of another SPEC product, whose own options and fields pass.
+func (c *Config) LintSibling() diag.List { return c.lint(true) }
+
+type linter struct {
+	*Config
+	sibling bool
+	// lines holds the settings of the file and the overlays.
+	lines []*statement
+	// referenced holds the names that some value uses as a variable.
+	referenced map[string]bool
+	// said holds the subjects that have had their one warning.
+	said map[string]bool
+	// strangeFields are named like descriptive fields, and near none.
+	strangeFields []*statement
+	found         diag.List
+}
+
+func (c *Config) lint(sibling bool) diag.List {
+	if c.macros.report.stopped {
+		return nil
+	}
+	l := &linter{Config: c, sibling: sibling, referenced: map[string]bool{}, said: map[string]bool{}, found: slices.Clone(c.macros.advice)}
+	for _, layer := range c.layers[:len(c.layers)-1] {
+		for _, s := range layer.statements {
+			if s.key != nil {
+				l.lines = append(l.lines, s)
+				noteReferences(s.text, "$", l.referenced)
+			}
+		}
+	}
+	for _, s := range l.lines {
+		l.name(s)
+		l.placement(s)
+		l.field(s)
+	}
+	l.unknownFields()
+	l.overriddenLines()
+	l.strayParts()
+	l.environment()
+	l.unreadDefines()
+	for i, d := range l.found {
+		l.found[i] = redacted(d)
+	}
+	return c.inReadingOrder(l.found)
+}
+
+// noteReferences adds each name that follows the sigil, with or without a bracket.
+func noteReferences(text, sigil string, names map[string]bool) {
+	for {
+		var ok bool
+		if _, text, ok = strings.Cut(text, sigil); !ok {
+			return
+		}
+		text = strings.TrimLeft(text, "([{")
+		names[text[:nameLength(text)]] = true
+	}
+}
+
+// first reports whether a subject comes up for the first time.
+func (l *linter) first(subject string) bool {
+	said := l.said[subject]
+	l.said[subject] = true
+	return !said
+}
+
+// name warns of a name that nothing reads. One that is used as a variable is no mistake.
+func (l *linter) name(s *statement) {
+	if l.referenced[s.name] || !l.first(s.name) {
+		return
+	}
+	o, known := option.Lookup(s.name)
+	switch at := s.nameAt(); {
+	case s.key.kind == option.KindUser:
+		l.userVariable(s)
+	case l.sibling:
+	case s.key.kind == option.KindFeedback && l.first("feedback-directed builds"):
+		l.found.Add(diag.Warnf(at, "%s is ignored, like all PASSn_ and fdo_ settings", s.name).WithHint("SPEChpc has no feedback-directed builds"))
+	case known && o.Status == option.OldName:
+		l.found.Add(diag.Warnf(at, "%s is the old name of %s", s.name, o.Replacement).WithHint("%s", o.Help))
+	case known && (o.Status == option.Obsolete || o.Status == option.OtherProduct):
+		l.found.Add(diag.Warnf(at, "%s has no effect", s.name).WithHint("%s", o.Help))
+	}
+}
+
+func (l *linter) userVariable(s *statement) {
+	name, at := s.name, s.nameAt()
+	if name == "CFLAGS" || name == "CXXFLAGS" || name == "FFLAGS" {
+		l.found.Add(diag.Warnf(at, "%s is on no compile line, so it has no effect", name).
+			WithHint("write %sOPTIMIZE or EXTRA_%s", strings.TrimSuffix(name, "FLAGS"), name))
+		return
+	}
+	// The search for a near name is slow, and a file with this many strange names has been warned enough.
+	if len(l.found) > maxErrors || len(l.said) > 10*maxErrors {
+		return
+	}
+	stem := strings.TrimRight(name, "0123456789")
+	if field, ok := option.Describe(stem); ok && !l.sibling {
+		l.found.Add(diag.Warnf(at, "%s cannot be continued, so %s reaches no report", field.Name, name).WithHint("write one line, %s = ...", field.Name))
+		return
+	}
+	nearest := option.Nearest(name)
+	if len(nearest) == len(name) && !strings.EqualFold(nearest[:1], name[:1]) && name[0] != nearest[1] {
+		nearest = "" // ARFLAGS is not LDFLAGS mistyped, nor hw_other sw_other.
+	}
+	kind := option.Classify(nearest)
+	switch {
+	case l.sibling && (kind == option.KindDescriptive || kind == option.KindMakeVariable && !strings.EqualFold(name, nearest)):
+	case nearest != "":
+		l.found.Add(diag.Warnf(at, "%s is not a known name and nothing uses it, so it has no effect", name).WithHint("did you mean %q?", nearest))
+	case !l.sibling && (strings.HasPrefix(name, "node_") || strings.HasPrefix(name, "interconnect_")):
+		l.strangeFields = append(l.strangeFields, s)
+	}
+}
+
+// unknownFields gives one warning for them all, since they come by the dozen from the config of an older product.
+func (l *linter) unknownFields() {
+	if len(l.strangeFields) == 0 {
+		return
+	}
+	first := l.strangeFields[0]
+	d := diag.Warnf(first.nameAt(), "%s is not a known descriptive field, so it reaches no report", first.name).
+		WithHint("fields are named like node_TAG_hw_model and interconnect_TAG_hw_vendor; put anything else in a note")
+	if more := len(l.strangeFields) - 1; more > 0 {
+		d.Message += "; the same goes for " + strconv.Itoa(more) + " more, up to " + l.strangeFields[more].at.String()
+	}
+	l.found.Add(d)
+}
+
+func (l *linter) placement(s *statement) {
+	ours := s.key.option != nil && s.key.option.Ours && s.key.option.Scope == option.Header && !l.referenced[s.name] && !l.sibling
+	switch {
+	case s.ignored == headerOnly, ours && len(s.assignments) > 0 && s.assignments[0].section.address != headerAddress:
+		l.found.Add(diag.Warnf(s.nameAt(), "%s is ignored in this section, because it applies to the whole run", s.name).
+			WithHint(`move it to the top of the file, or under "default:"`))
+	case s.ignored == wholeRunOnly:
+		l.found.Add(diag.Warnf(s.nameAt(), "%s is ignored in a benchmark's section and in peak", s.name).
+			WithHint(`move it under "default:" or a suite, or write %s with env_vars = 1`, strings.TrimPrefix(s.name, "pre")))
+	}
+}
+
+// field warns of a malformed date or count in the line that a section ends up with.
+func (l *linter) field(s *statement) {
+	if l.sibling || s.key.kind != option.KindDescriptive || len(s.assignments) == 0 {
+		return
+	}
+	field, _ := option.Describe(s.key.name)
+	if !field.Date && !field.Count {
+		return
+	}
+	v, ok := l.settings(l.lineageOf(s.assignments[0].section)).get(s.key)
+	if !ok || v.At() != s.at || v.Text == "" || len(v.Undefined) > 0 || len(l.found) > maxErrors {
+		return
+	}
+	if _, err := time.Parse("Jan-2006", v.Text); field.Date && err != nil {
+		l.found.Add(diag.Warnf(s.at, "%s is %q, which is not a date", s.name, v.Text).WithHint("write it like Mar-2024"))
+	}
+	if _, err := strconv.ParseUint(v.Text, 10, 32); field.Count && err != nil {
+		l.found.Add(diag.Warnf(s.at, "%s is %q, which is not a whole number", s.name, v.Text).WithHint("write only the number, and put any remark in a note"))
+	}
+}
+
+// unreadDefines warns of each --define that no line mentions, not even a skipped one.
+// Job scripts pass many, so those that look like no mistake share one warning.
+func (l *linter) unreadDefines() {
+	var unread []string
+	for _, d := range l.input.Defines {
+		mentions := func(s Source) bool { return strings.Contains(s.Text, "%{"+d.Name+"}") }
+		if l.macros.asked[d.Name] || slices.ContainsFunc(l.files, mentions) {
+			continue
+		}
+		hint := diag.DidYouMean(d.Name, slices.Sorted(maps.Keys(l.macros.asked)))
+		if o, ok := option.Lookup(d.Name); ok && o.IsFlag() {
+			hint = "a macro is not an option; did you mean --" + o.Name + "?"
+		}
+		if hint == "" {
+			unread = append(unread, d.Name)
+			continue
+		}
+		l.found.Add(diag.Warnf(commandLinePlace, "--define %s has no effect, because the config never reads that macro", d.Name).WithHint("%s", hint))
+	}
+	if len(unread) > 0 {
+		l.found.Add(diag.Warnf(commandLinePlace, "--define has no effect for what the config never reads: %s", strings.Join(unread, ", ")))
+	}
+}

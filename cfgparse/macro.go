@@ -79,17 +79,12 @@ func (m *macros) define(next *macro) {
 		switch {
 		case next.layer == LayerFile && old.layer == LayerOverlay:
 			return
-		case next.layer == LayerOverlay && old.layer == LayerCommandLine:
+		case next.layer == LayerOverlay && old.at == commandLinePlace:
 			// The command line's value takes the overlay's place, and is as safe from the file.
 			old.layer = LayerOverlay
 			return
-		case next.layer == LayerOverlay && old.at == commandLinePlace:
-			return
-		case changes && old.layer == LayerCommandLine && !m.asked[old.Name]:
-			m.advice.Add(diag.Warnf(next.at, "this line overrides --define %s, which therefore has no effect", old.Name).
-				WithHint("put the line inside %%ifndef %%{%s}, or define the macro in an --overlay", old.Name))
-		case changes && old.layer == LayerCommandLine && !next.cancelled:
-			m.advice.Add(diag.Warnf(next.at, "this line overrides --define %s from here on", old.Name).
+		case changes && old.layer == LayerCommandLine && (!next.cancelled || !m.asked[old.Name]):
+			m.advice.Add(diag.Warnf(next.at, "this line overrides --define %s, which has no effect from here on", old.Name).
 				WithHint("put the line inside %%ifndef %%{%s}, or define the macro in an --overlay", old.Name))
 		case changes && !next.cancelled && (next.layer == LayerFile || old.at.File == next.at.File):
 			m.report.add(diag.Warnf(next.at, "the macro %s is redefined; it was defined at %s", next.Name, old.at).

@@ -22,6 +22,8 @@ type statement struct {
 	expanded
 	heredoc    string
 	keepsBlank bool
+	// branch is the line that opened the innermost conditional around a setting, or 0.
+	branch int
 	// written is the value before macro expansion, line by line. Only overlays keep it.
 	written []writtenText
 	// assignments holds one entry for each section in which the setting counts.
@@ -89,7 +91,9 @@ func (f *fileReader) statement(line string, at diag.Place) {
 	default:
 		s := &statement{at: valuePlace(at), name: parsed.Setting.Name, appends: parsed.Setting.Operator == "+="}
 		f.layer.statements = append(f.layer.statements, s)
-		f.open = s
+		if f.open = s; len(f.conditionals) > 0 {
+			s.branch = f.conditionals[len(f.conditionals)-1].at.Line
+		}
 		if s.heredoc = heredocWord(parsed.Setting.Value); s.heredoc == "" {
 			_, written, _ := strings.Cut(code, "=")
 			f.addValueLine(expanded{parsed.Setting.Value, value.undefined}, writtenText{written, s.at}, end)

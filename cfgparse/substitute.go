@@ -1,6 +1,7 @@
 package cfgparse
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -237,16 +238,7 @@ func (s *substitution) invisible(name string, k *key, at diag.Place) diag.Diagno
 	case def != nil:
 		return d.WithHint("write %%{%s} for the macro", name)
 	case len(s.report.found) < maxErrors:
-		return d.WithHint("%s", diag.DidYouMean(name, s.keyNames()))
+		return d.WithHint("%s", diag.DidYouMean(name, slices.Sorted(maps.Keys(s.keys))))
 	}
 	return d
-}
-
-func (c *Config) keyNames() []string {
-	var names []string
-	for spelling := range c.keys {
-		names = append(names, spelling)
-	}
-	slices.Sort(names)
-	return names
 }
