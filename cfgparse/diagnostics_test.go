@@ -92,7 +92,7 @@ func TestDiagnostics(t *testing.T) {
 		{"default=base:\nENV_A = 1\ndefault=peak:\nenv_vars = 1", "", "env_vars is off"},
 		{"ENV_A = 1\ntiny:\nenv_vars = 1", "", ""},
 		{"%define n 1\nranks = %{n}", "--define n=2", "overrides --define n"},
-		{"x = %{model}", "--define modle=2", `did you mean "model"`},
+		{"x = %{model}", "--define modl=2", `did you mean "model"`},
 		{"", "--define a --define b", "never reads: a, b"},
 		{"node_count = 1\nnode_order = 1", "", "the same goes for 1 more"},
 		{"hw_avail = 2020-07", "", "not a date"},

@@ -109,9 +109,10 @@ func (e *expander) closer(text string) int {
 		closer = ')'
 	}
 	for i := 1; i < len(text); i++ {
-		if text[i] == opener {
+		switch text[i] {
+		case opener:
 			depth++
-		} else if text[i] == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return i
 			}

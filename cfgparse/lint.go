@@ -160,7 +160,8 @@ func (l *linter) field(s *statement) {
 		return
 	}
 	field, _ := option.Describe(s.key.name)
-	if !field.Date && !field.Count {
+	own := s.assignments[0].section.assignments[s.key]
+	if !field.Date && !field.Count || own[len(own)-1].statement != s {
 		return
 	}
 	v, ok := l.settings(l.lineageOf(s.assignments[0].section)).get(s.key)

@@ -53,8 +53,9 @@ func storedText(lines []string) string {
 
 // beginInclusion turns the include line, which was stored last, into SPEC's comments.
 func (l *layer) beginInclusion(name string) {
-	last := &l.stored[len(l.stored)-1]
-	*last = "#" + *last
+	if n := len(l.stored); n > 0 { // A faulty mailto line can hide all the lines before.
+		l.stored[n-1] = "#" + l.stored[n-1]
+	}
 	l.stored = append(l.stored, "#  ----- Begin inclusion of '"+oneLine(name)+"'", strings.Repeat("#", 76))
 }
 
