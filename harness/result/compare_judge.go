@@ -13,7 +13,11 @@ type Change struct {
 	B *Sample `json:"b"`
 	// Fraction is B's value less A's, over A's.
 	Fraction *float64 `json:"change"`
-	Outcome  Outcome  `json:"verdict,omitempty"`
+	// Least and Most bound the change of each iteration of either side against
+	// the value that counts on the other.
+	Least   *float64 `json:"least_change"`
+	Most    *float64 `json:"most_change"`
+	Outcome Outcome  `json:"verdict,omitempty"`
 }
 
 // A judge turns pairs of measurements into outcomes.
@@ -103,8 +107,7 @@ func (j judge) metric(kind MetricKind, a, b []Reading) MetricChange {
 	return c
 }
 
-// change holds every iteration of each side against the value that counts on
-// the other. The outcome is inconclusive unless they all agree.
+// change is inconclusive unless all the iterations agree.
 func (j judge) change(a, b *Sample, higherIsBetter bool) Change {
 	c := Change{A: a, B: b}
 	switch {
@@ -114,23 +117,22 @@ func (j judge) change(a, b *Sample, higherIsBetter bool) Change {
 		c.Outcome = Missing
 		return c
 	}
-	c.Fraction = finite(growth(a.Value, b.Value))
-	c.Outcome = j.outcome(a.Value, b.Value, higherIsBetter)
+	least := min(growth(a.Value, b.Min), growth(a.Max, b.Value))
+	most := max(growth(a.Value, b.Max), growth(a.Min, b.Value))
 	if *a == *b {
-		return c // the same measurements, however noisy
+		least, most = 0, 0 // the same measurements, however noisy
 	}
-	for _, ends := range [][2]float64{{a.Value, b.Min}, {a.Value, b.Max}, {a.Min, b.Value}, {a.Max, b.Value}} {
-		if j.outcome(ends[0], ends[1], higherIsBetter) != c.Outcome {
-			c.Outcome = Inconclusive
-		}
+	c.Fraction, c.Least, c.Most = finite(growth(a.Value, b.Value)), finite(least), finite(most)
+	if c.Outcome = j.outcome(least, higherIsBetter); c.Outcome != j.outcome(most, higherIsBetter) {
+		c.Outcome = Inconclusive
 	}
 	return c
 }
 
-func (j judge) outcome(a, b float64, higherIsBetter bool) Outcome {
-	// Without it, 105 against 100 would be more than 5% in binary arithmetic.
+func (j judge) outcome(grown float64, higherIsBetter bool) Outcome {
+	// Without it, 1.05 against 1 would be more than 5% in binary arithmetic.
 	const rounding = 1e-12
-	switch grown := growth(a, b); {
+	switch {
 	case math.Abs(grown) <= j.tolerance+rounding:
 		return Same
 	case grown > 0 == higherIsBetter:
