@@ -188,7 +188,7 @@ func markedScoreText(s *result.MarkedScore) string {
 
 // ScoreTable has a row for each score; differently named scores don't share one.
 func (p *comparePage) ScoreTable() *grid {
-	g := newGrid("Score (higher is better)", ">A", ">B", ">Change")
+	g := newGrid("Score", ">A", ">B", ">Change")
 	for _, s := range p.Scores {
 		a, b := unstyled(markedScoreText(s.A)), unstyled(markedScoreText(s.B))
 		switch {
@@ -238,7 +238,7 @@ func (p *comparePage) Curves() []metricCurve {
 				}
 			}
 			if title := p.name(b) + ": " + metricHeading(m.MetricKind); g.Rows != nil {
-				curves = append(curves, metricCurve{title, sizeChart(title, lines), g.trimmed()})
+				curves = append(curves, metricCurve{title, sizeChart(title, lines), g.trimmed().aligned()})
 			}
 		}
 	}
@@ -280,11 +280,12 @@ func (p *comparePage) DifferenceTables() []titledGrid {
 func sideWords(words []result.Span, side result.Side, changed style) richText {
 	var text richText
 	for _, span := range words {
-		switch span.In {
-		case result.InBoth:
-			text = append(text, piece{Text: span.Text})
-		case side:
+		switch {
+		// A lone space between two changes reads best as part of them.
+		case span.In == side, span.In == result.InBoth && span.Text == " ":
 			text = append(text, piece{Text: span.Text, Style: changed})
+		case span.In == result.InBoth:
+			text = append(text, piece{Text: span.Text})
 		}
 	}
 	if text == nil {

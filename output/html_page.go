@@ -246,7 +246,7 @@ func (p *page) addMetrics() {
 			line.points = append(line.points, sizePoint(point.Size, point.Median, point.Min, point.Max))
 		}
 		title := name + ": " + m.Heading()
-		p.Curves = append(p.Curves, metricCurve{title, sizeChart(title, []curve{line}), table.trimmed()})
+		p.Curves = append(p.Curves, metricCurve{title, sizeChart(title, []curve{line}), table.trimmed().aligned()})
 	}
 	p.Values = p.Values.trimmed()
 }

@@ -49,6 +49,27 @@ func (g *grid) trimmed() *grid {
 	return kept
 }
 
+// aligned pads the plain numbers of each column with zeros, so that their points line up.
+func (g *grid) aligned() *grid {
+	const mostDecimals = 6
+	for c := range g.Columns {
+		var numbers []*piece
+		decimals := 0
+		for _, row := range g.Rows {
+			if text := row[c].String(); text != "" && text != "--" && strings.Trim(text, "-.0123456789") == "" {
+				_, fraction, _ := strings.Cut(text, ".")
+				numbers, decimals = append(numbers, &row[c][0]), min(max(decimals, len(fraction)), mostDecimals)
+			}
+		}
+		for _, number := range numbers {
+			if whole, fraction, _ := strings.Cut(number.Text, "."); len(fraction) < decimals {
+				number.Text = whole + "." + fraction + strings.Repeat("0", decimals-len(fraction))
+			}
+		}
+	}
+	return g
+}
+
 // A style says how a piece of text stands out. Each is also a CSS class.
 type style string
 
@@ -82,11 +103,9 @@ func (t richText) String() string {
 	return text.String()
 }
 
-// linkPattern finds SPEC's `LINK url AS [text]`, whose brackets are optional
-// around one word, and bare URLs. Only web addresses become links.
+// linkPattern finds web addresses, less the punctuation that follows them.
 var linkPattern = sync.OnceValue(func() *regexp.Regexp {
-	const url = `(?:https?|ftp)://[^\s<>"]*[^\s<>"'.,;:!?)\]]`
-	return regexp.MustCompile(`\bLINK\s+(` + url + `)\s+AS\s+(?:\[([^\]\n]+)\]|(\S+))|\b(` + url + `)`)
+	return regexp.MustCompile(`\b(?:https?|ftp)://[^\s<>"]*[^\s<>"'.,;:!?)\]]`)
 })
 
 // linked gives notes with their links made.
@@ -94,9 +113,9 @@ func linked(lines []string) richText {
 	text := strings.Join(lines, "\n")
 	var pieces richText
 	done := 0
-	for _, at := range linkPattern().FindAllStringSubmatchIndex(text, -1) {
-		group := func(n int) string { return text[max(at[2*n], 0):max(at[2*n+1], 0)] }
-		pieces = append(pieces, piece{Text: text[done:at[0]]}, piece{Text: group(2) + group(3) + group(4), Link: group(1) + group(4)})
+	for _, at := range linkPattern().FindAllStringIndex(text, -1) {
+		url := text[at[0]:at[1]]
+		pieces = append(pieces, piece{Text: text[done:at[0]]}, piece{Text: url, Link: url})
 		done = at[1]
 	}
 	return append(pieces, piece{Text: text[done:]})

@@ -223,7 +223,7 @@ func (p *scalingPage) Curves() []metricCurve {
 			g.add(rows[size]...)
 		}
 		if title := m.benchmark + ": " + metricHeading(m.kind); g.Rows != nil {
-			curves = append(curves, metricCurve{title, sizeChart(title, lines), g})
+			curves = append(curves, metricCurve{title, sizeChart(title, lines), g.aligned()})
 		}
 	}
 	return curves

@@ -123,10 +123,13 @@ func changedLines(a, b string) [][2]string {
 	return changes
 }
 
+// notSettings start comments, and the description of the system, which is compared field by field.
+var notSettings = []string{"#", "node_", "interconnect_", "system_", "hw_", "sw_"}
+
 func configLines(text string) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = squeezeSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+		if line = squeezeSpace(line); line != "" && !slices.ContainsFunc(notSettings, func(prefix string) bool { return strings.HasPrefix(line, prefix) }) {
 			lines = append(lines, line+"\n")
 		}
 	}
