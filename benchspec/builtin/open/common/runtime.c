@@ -161,6 +161,11 @@ Block open_split(int nx, int ny, int nz, int grain, int periodic_axes)
     return b;
 }
 
+void open_split_into(Block *b, int nx, int ny, int nz, int grain, int periodic_axes)
+{
+    *b = open_split(nx, ny, nz, grain, periodic_axes);
+}
+
 void open_swap(const double *out, double *in, int count, const int neighbour[2])
 {
 #ifndef OPEN_NO_MPI

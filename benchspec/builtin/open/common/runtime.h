@@ -9,7 +9,7 @@ extern "C" {
 
 enum { OPEN_NOBODY = -1 };
 
-/* This rank's part of a box of cells. An unused axis has one cell. layer.F90 mirrors this type. */
+/* This rank's part of a box of cells. An unused axis has one cell. binding.F90 mirrors this type. */
 typedef struct {
     int whole[3];        /* cells in the box */
     int first[3];        /* where the block starts, from 0 */
@@ -32,6 +32,8 @@ int open_rank_on_node(void);
 /* Divides a box into one block for each rank, cutting only at multiples of `grain` cells.
  * It refuses more ranks than the longest axis has grains, so every count up to that works, primes too. */
 Block open_split(int nx, int ny, int nz, int grain, int periodic_axes);
+/* The same for Fortran, whose compilers differ in how they return structures. */
+void open_split_into(Block *b, int nx, int ny, int nz, int grain, int periodic_axes);
 /* The cells in that split's largest block and on its cut faces, or a negative number if there is no split. */
 double open_split_cost(int nx, int ny, int nz, int grain);
 enum { OPEN_WALLS = 0, OPEN_PERIODIC_X = 1, OPEN_PERIODIC_Y = 2, OPEN_PERIODIC_Z = 4 };
