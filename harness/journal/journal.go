@@ -27,7 +27,8 @@ type Header struct {
 	// Args is the command line without the program's name, and Dir is where it was typed.
 	Args []string `json:"args"`
 	Dir  string   `json:"dir"`
-	Top  string   `json:"top"`
+	// SPEC is the value that $SPEC had.
+	SPEC string `json:"spec"`
 	// Remarks go into the result.
 	Remarks []string `json:"remarks,omitempty"`
 	// Facts must all be the same for the run to be resumed.
@@ -42,9 +43,16 @@ type Key struct {
 	Number    int         `json:"number"`
 }
 
+// Hashes say what is being run, so that a resumed run can't go on with something else.
+type Hashes struct {
+	// Executables are by path, and Suites by group.
+	Executables map[string]string `json:"executables"`
+	Suites      map[string]string `json:"suites"`
+}
+
 // An entry has one of its fields set.
 type entry struct {
-	Executables map[string]string `json:"executables,omitempty"`
+	Hashes *Hashes `json:"hashes,omitempty"`
 	Finished    *finished         `json:"finished,omitempty"`
 	Reported    *reported         `json:"reported,omitempty"`
 	Complete    bool              `json:"complete,omitempty"`
@@ -63,8 +71,7 @@ type reported struct {
 // Progress is what a journal says has been done.
 type Progress struct {
 	Header
-	// Executables maps each executable's path to its SHA-256.
-	Executables map[string]string
+	Hashes
 	Iterations  map[Key]result.Iteration
 	// Reported maps each group whose final reports are written to whether it was correct.
 	Reported map[string]bool
@@ -115,7 +122,7 @@ func Read(path string) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
-	p := Progress{Executables: map[string]string{}, Iterations: map[Key]result.Iteration{}, Reported: map[string]bool{}}
+	p := Progress{Iterations: map[Key]result.Iteration{}, Reported: map[string]bool{}}
 	number := 0
 	for line := range bytes.Lines(data) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
@@ -153,8 +160,8 @@ func (p *Progress) readEntry(line []byte) error {
 	if err := json.Unmarshal(line, &e); err != nil {
 		return fmt.Errorf("the journal is damaged: %w", err)
 	}
-	for path, hash := range e.Executables {
-		p.Executables[path] = hash
+	if e.Hashes != nil {
+		p.Hashes = *e.Hashes
 	}
 	if e.Finished != nil {
 		p.Iterations[e.Finished.Key] = e.Finished.Iteration
@@ -166,10 +173,8 @@ func (p *Progress) readEntry(line []byte) error {
 	return nil
 }
 
-// AddExecutables records the SHA-256 of each executable, by path.
-func (j *Journal) AddExecutables(hashes map[string]string) error {
-	return j.add(entry{Executables: hashes})
-}
+// AddHashes records what is about to run.
+func (j *Journal) AddHashes(hashes Hashes) error { return j.add(entry{Hashes: &hashes}) }
 
 // AddIteration records a finished iteration, right or wrong.
 func (j *Journal) AddIteration(key Key, iteration result.Iteration) error {

@@ -11,6 +11,10 @@ type Audience int
 // The log gets every message.
 const (
 	Everyone Audience = iota
+	// Routine is for logs and job output; a terminal leaves it out.
+	Routine
+	// Essential is shown even at a verbosity of 0.
+	Essential
 	// LogOnly is detail that the screen shows only at a high verbosity.
 	LogOnly
 	// Tee is build output and launch lines, which the screen shows under teeout.
@@ -71,6 +75,8 @@ type IterationFinished struct {
 	Number    int
 	Benchmark *Benchmark
 	Iteration Iteration
+	// Unchecked is set where the action leaves the output unvalidated.
+	Unchecked bool
 	Started   time.Time
 	Folder    string
 }

@@ -3,6 +3,7 @@
 package diag
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -56,6 +57,14 @@ func Warnf(at Place, format string, args ...any) Diagnostic {
 // Notef makes a note at a place.
 func Notef(at Place, format string, args ...any) Diagnostic {
 	return Diagnostic{Severity: Note, Place: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// From makes an error at a place, unless err is a diagnostic already.
+func From(err error, at Place) Diagnostic {
+	if d, ok := errors.AsType[Diagnostic](err); ok {
+		return d
+	}
+	return Errorf(at, "%v", err)
 }
 
 // WithHint returns d with a remedy.

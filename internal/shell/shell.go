@@ -31,6 +31,8 @@ type Script struct {
 	// Calls are the simple commands, in the order written.
 	Calls      []Call
 	HasComment bool
+	// IsSimple is set for one command to which more words or redirections can be added.
+	IsSimple bool
 }
 
 // A Call is one simple command.
@@ -65,6 +67,11 @@ func Inspect(text string) (Script, error) {
 		}
 		return true
 	})
+	if len(file.Stmts) == 1 && !script.HasComment {
+		only := file.Stmts[0]
+		_, isCall := only.Cmd.(*syntax.CallExpr)
+		script.IsSimple = isCall && !only.Semicolon.IsValid() && len(only.Redirs) == 0
+	}
 	return script, nil
 }
 
@@ -99,11 +106,10 @@ func literal(parts []syntax.WordPart) string {
 	return text.String()
 }
 
-// Program gives the program that a command such as a CC value starts, or "" if only the shell can tell.
-func Program(command string) string {
-	script, err := Inspect(command)
-	if err != nil || len(script.Calls) == 0 || len(script.Calls[0].Words) == 0 || script.Calls[0].SetsPath {
+// Program gives the first program that the script starts, or "" if only the shell can tell.
+func (s Script) Program() string {
+	if len(s.Calls) == 0 || len(s.Calls[0].Words) == 0 || s.Calls[0].SetsPath {
 		return ""
 	}
-	return script.Calls[0].Words[0]
+	return s.Calls[0].Words[0]
 }

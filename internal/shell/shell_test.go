@@ -25,7 +25,8 @@ func TestProgram(t *testing.T) {
 		"PATH=/opt/bin cc":     "",
 		"cc 'unclosed":         "",
 	} {
-		if got := Program(command); got != want {
+		script, _ := Inspect(command)
+		if got := script.Program(); got != want {
 			t.Errorf("Program(%q) = %q, want %q", command, got, want)
 		}
 	}

@@ -38,6 +38,19 @@ func (f *Folder) Put(name string, source fs.File) error {
 	return errors.Join(stream(target, content), target.Close())
 }
 
+// Copy is [Folder.Put] for a file that it opens and closes.
+func (f *Folder) Copy(name string, open func() (fs.File, error)) error {
+	source, err := open()
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return f.Put(name, source)
+}
+
+// Has reports whether the folder holds a file.
+func (f *Folder) Has(name string) bool { return has(f.Path, name) }
+
 // Remove deletes a file of the folder, if it is there.
 func (f *Folder) Remove(name string) error {
 	if err := os.Remove(f.File(name)); !errors.Is(err, fs.ErrNotExist) {
@@ -62,8 +75,8 @@ func Digest(content io.Reader) (string, error) {
 }
 
 // DigestFile is [Digest] for a file that it opens and closes.
-func DigestFile(files fs.FS, path string) (string, error) {
-	file, err := files.Open(path)
+func DigestFile(open func() (fs.File, error)) (string, error) {
+	file, err := open()
 	if err != nil {
 		return "", err
 	}

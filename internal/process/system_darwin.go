@@ -1,4 +1,4 @@
-package launch
+package process
 
 import (
 	"syscall"
@@ -11,12 +11,12 @@ func adoptOrphans() {}
 
 func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-func processes() []process {
+func processes() []entry {
 	const zombieState = 5
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
-	table := make([]process, len(all))
+	table := make([]entry, len(all))
 	for i, p := range all {
-		table[i] = process{pid: int(p.Proc.P_pid), parent: int(p.Eproc.Ppid), group: int(p.Eproc.Pgid), zombie: p.Proc.P_stat == zombieState}
+		table[i] = entry{pid: int(p.Proc.P_pid), parent: int(p.Eproc.Ppid), group: int(p.Eproc.Pgid), zombie: p.Proc.P_stat == zombieState}
 	}
 	return table
 }

@@ -1,4 +1,4 @@
-package launch
+package process
 
 import (
 	"sync"
@@ -18,12 +18,12 @@ func processAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
 }
 
-func processes() []process {
+func processes() []entry {
 	all, _ := procfs.AllProcs()
-	var table []process
+	var table []entry
 	for _, p := range all {
 		if stat, err := p.Stat(); err == nil {
-			table = append(table, process{pid: p.PID, parent: stat.PPID, group: stat.PGRP, zombie: stat.State == "Z"})
+			table = append(table, entry{pid: p.PID, parent: stat.PPID, group: stat.PGRP, zombie: stat.State == "Z"})
 		}
 	}
 	return table

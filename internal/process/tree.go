@@ -1,4 +1,4 @@
-package launch
+package process
 
 import (
 	"os"
@@ -15,8 +15,8 @@ const (
 	pollInterval = 10 * time.Millisecond
 )
 
-// A process is one row of the system's process table.
-type process struct {
+// An entry is one row of the system's process table.
+type entry struct {
 	pid, parent, group int
 	zombie             bool
 }
@@ -93,12 +93,12 @@ func endTree(shell int) {
 
 // tree lists the living processes of a command: its group, the orphans that
 // this process adopted, and their descendants. It reaps the dead orphans.
-func tree(shell int) []process {
+func tree(shell int) []entry {
 	others.Lock()
 	defer others.Unlock()
 	self, ownGroup := os.Getpid(), syscall.Getpgrp()
-	children := map[int][]process{}
-	var queue, alive []process
+	children := map[int][]entry{}
+	var queue, alive []entry
 	for _, p := range processes() {
 		adopted := p.parent == self && p.group != ownGroup && !others.shells[p.pid] &&
 			!others.shells[p.group] && !others.spared[p.pid] && !others.sparedGroups[p.group]

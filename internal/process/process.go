@@ -1,0 +1,88 @@
+// Package process runs one shell command, times it from spawn to exit on the
+// monotonic clock, and ends its whole process tree when it must stop early.
+package process
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/runhpc/runhpc/internal/shell"
+)
+
+// A Command is shell text with all that it needs to run. A nil file is closed in the command.
+type Command struct {
+	Text                  string
+	Dir                   string
+	Environ               shell.Environ
+	Stdin, Stdout, Stderr *os.File
+	// Extra are open in the command as descriptors 3 and up.
+	Extra []*os.File
+	// Timeout of 0 means none.
+	Timeout time.Duration
+	// KeepBackground lets what the command leaves running, such as a monitor, live on.
+	KeepBackground bool
+}
+
+var errTimedOut = errors.New("timed out")
+
+// Run waits for the command. If ctx ends first, it ends the process tree and returns ctx's cause.
+func Run(ctx context.Context, c Command) (Outcome, error) {
+	if ctx.Err() != nil {
+		return Outcome{}, context.Cause(ctx)
+	}
+	adoptOrphans()
+	// The signal for a parent's death follows the thread that forked.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	attributes := &os.ProcAttr{
+		Dir:   c.Dir,
+		Env:   c.Environ.With("PWD=" + c.Dir),
+		Files: append([]*os.File{c.Stdin, c.Stdout, c.Stderr}, c.Extra...),
+		Sys:   processAttributes(),
+	}
+	limited := ctx
+	if c.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeoutCause(ctx, c.Timeout, errTimedOut)
+		defer cancel()
+	}
+
+	start := time.Now()
+	process, err := startShell(c.Text, attributes)
+	if err != nil {
+		return Outcome{}, err
+	}
+	ended := make(chan struct{})
+	stopWatching := context.AfterFunc(limited, func() {
+		endTree(process.Pid)
+		close(ended)
+	})
+	state, err := process.Wait()
+	outcome := Outcome{Elapsed: time.Since(start)}
+
+	cutShort := !stopWatching()
+	switch {
+	case cutShort:
+		<-ended
+	case c.KeepBackground:
+		spareBackground(process.Pid)
+	case syscall.Kill(-process.Pid, 0) == nil:
+		// A straggler would disturb the next timing, or write into the next iteration's output.
+		endTree(process.Pid)
+	}
+	forget(process.Pid)
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Status = state.Sys().(syscall.WaitStatus)
+	if cutShort && ctx.Err() != nil {
+		return outcome, context.Cause(ctx)
+	}
+	outcome.TimedOut = cutShort
+	return outcome, nil
+}
