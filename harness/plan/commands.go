@@ -1,0 +1,214 @@
+package plan
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/runhpc/runhpc/cfgparse"
+	"github.com/runhpc/runhpc/cfgparse/option"
+	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/shell"
+)
+
+// commandWord takes the place of $command while a template is inspected.
+const commandWord = "BENCHMARK_COMMAND"
+
+type inspection struct {
+	shell.Script
+	err error
+}
+
+func (p *planner) inspect(text string) inspection {
+	found, known := p.inspected[text]
+	if !known {
+		found.Script, found.err = shell.Inspect(text)
+		p.inspected[text] = found
+	}
+	return found
+}
+
+func (p *planner) inspectTemplate(t Template) inspection {
+	return p.inspect(t.Fill(Late{Command: commandWord, Folder: "folder", LogName: "log"}))
+}
+
+// globalBuiltin supplies the $names that mean the same for every benchmark.
+func (p *planner) globalBuiltin(name string) (string, bool) {
+	switch name {
+	case "top":
+		return p.Host.Top, true
+	case "$":
+		return strconv.Itoa(p.Host.PID), true
+	case "username":
+		return p.Host.User, true
+	case "label":
+		return p.Config.Label(), true
+	case "runhpc":
+		return shell.Quote(p.Host.Executable), true
+	}
+	return "", false
+}
+
+// runBuiltin adds those that a command of this run can use.
+func (p *planner) runBuiltin(size string) builtins {
+	return func(name string) (string, bool) {
+		switch name {
+		case "lognum":
+			return holeLogNumber, true
+		case "logname":
+			return holeLogName, true
+		case "size":
+			return size, true
+		}
+		return p.globalBuiltin(name)
+	}
+}
+
+func (p *planner) benchmarkBuiltins(t *target, size string) builtins {
+	spec, outer := t.benchmark, p.runBuiltin(size)
+	return func(name string) (string, bool) {
+		switch name {
+		case "command":
+			return holeCommand, true
+		case "commandexe":
+			return "../" + holeFolder + "/" + spec.Exe + "_" + string(t.tune) + "." + p.plan.Label, true
+		case "baseexe":
+			return spec.Exe, true
+		case "benchmark":
+			return spec.Name, true
+		case "benchname":
+			return spec.Bare(), true
+		case "benchnum":
+			return spec.Number(), true
+		case "benchtop":
+			return filepath.Join(p.Host.Top, "benchspec", "HPC", spec.Name), true
+		case "tune":
+			return string(t.tune), true
+		case "iter":
+			return holeIteration, true
+		case "workload", "SPECCOPYNUM":
+			return "0", true
+		case "BIND":
+			return t.firstBind(), true
+		}
+		return outer(name)
+	}
+}
+
+// firstBind is the entry for copy 0, the only copy there is.
+func (r reader) firstBind() string {
+	if entries := option.SplitList(r.text("bind")); len(entries) > 0 {
+		return entries[0]
+	}
+	if lines := r.lines("bind"); len(lines) > 0 {
+		return lines[0].Text
+	}
+	return ""
+}
+
+// A command is a command field of the config, expanded.
+type command struct {
+	Template
+	at     diag.Place
+	script shell.Script
+	// reads lists the settings that went into it, by $x or by $[x].
+	reads []string
+}
+
+// command expands a field and checks that it is shell. Its Template is "" if the field is unset.
+func (p *planner) command(r reader, key string, builtin builtins) command {
+	var c command
+	var lines []string
+	parts := r.lines(key)
+	for _, part := range parts {
+		expansion := r.expandValue(key, part, builtin)
+		c.reads = slices.Concat(c.reads, expansion.Used, frozenKeys(part))
+		for _, used := range expansion.Used {
+			inner, _ := r.Get(used)
+			c.reads = append(c.reads, frozenKeys(inner)...)
+		}
+		for line := range strings.Lines(expansion.Text) {
+			if line = strings.TrimSpace(line); line != "" {
+				lines = append(lines, line)
+			}
+		}
+	}
+	if len(lines) == 0 {
+		return c
+	}
+	c.at, c.Template = parts[0].At(), Template(strings.Join(lines, "; "))
+	found := p.inspectTemplate(c.Template)
+	// After "then", "&" or a comment, only a newline can end a line.
+	if len(lines) > 1 && (found.err != nil || found.HasComment) {
+		c.Template = Template(strings.Join(lines, "\n"))
+		found = p.inspectTemplate(c.Template)
+	}
+	c.script = found.Script
+	if found.err != nil && !strings.Contains(string(c.Template), "%{") {
+		_, cause, _ := strings.Cut(found.err.Error(), " ")
+		p.add(diag.Errorf(c.at, "%s is not valid shell: %s", key, cause).
+			WithHint("it expands to: %s", c.Fill(Late{Command: "$command", Folder: "FOLDER"})))
+	}
+	return c
+}
+
+func frozenKeys(value cfgparse.Value) []string {
+	keys := make([]string, len(value.Frozen))
+	for i, frozen := range value.Frozen {
+		keys[i] = frozen.Key
+	}
+	return keys
+}
+
+// wrapper is [planner.command] for a field that should start the benchmark.
+func (p *planner) wrapper(r reader, key string, builtin builtins) command {
+	c := p.command(r, key, builtin)
+	text := string(c.Template)
+	if text != "" && !strings.Contains(text, holeCommand) && !strings.Contains(text, holeFolder) {
+		p.add(diag.Warnf(c.at, "%s never uses $command, so it won't start the benchmark", key).WithHint("put $command after the launcher's options"))
+	}
+	return c
+}
+
+func (p *planner) hook(r reader, key string, builtin builtins) Hook {
+	if c := p.command(r, key, builtin); c.Template != "" {
+		return Hook{Name: key, Command: c.Template}
+	}
+	return Hook{}
+}
+
+func (c command) launcher() string {
+	for _, call := range c.script.Calls {
+		if slices.Index(call.Words, commandWord) > 0 {
+			return call.Words[0]
+		}
+	}
+	return ""
+}
+
+// ranksNamed gives the rank count that a launcher is told in so many words.
+func (c command) ranksNamed() (ranks int, named bool) {
+	launchers := []string{"mpirun", "mpiexec", "srun", "aprun", "orterun", "prterun", "ibrun"}
+	for _, call := range c.script.Calls {
+		start := slices.IndexFunc(call.Words, func(word string) bool {
+			name, _, _ := strings.Cut(filepath.Base(word), ".")
+			return slices.Contains(launchers, name)
+		})
+		if start < 0 || !slices.Contains(call.Words, commandWord) || slices.Contains(call.Words, ":") {
+			continue
+		}
+		for i := start + 1; i < len(call.Words)-1; i++ {
+			word := call.Words[i]
+			if slices.Contains([]string{"-n", "-np", "--np", "--ntasks"}, word) {
+				word = "-n" + call.Words[i+1]
+			}
+			if count, isCount := strings.CutPrefix(strings.Replace(word, "--ntasks=", "-n", 1), "-n"); isCount {
+				if ranks, err := strconv.Atoi(count); err == nil {
+					return ranks, true
+				}
+			}
+		}
+	}
+	return 0, false
+}

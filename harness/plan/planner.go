@@ -1,0 +1,195 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/runhpc/runhpc/benchspec"
+	"github.com/runhpc/runhpc/cfgparse"
+	"github.com/runhpc/runhpc/cfgparse/option"
+	"github.com/runhpc/runhpc/harness/result"
+	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/shell"
+)
+
+// Input is all that a plan is made from.
+type Input struct {
+	Config     *cfgparse.Config
+	Library    *benchspec.Library
+	Selections []benchspec.Selection
+	Host       Host
+	// StandIns replaces SPEC's benchmarks with ours.
+	StandIns bool
+	// Preview makes what this machine lacks a warning, for a plan that won't be carried out here and now.
+	Preview bool
+}
+
+type planner struct {
+	Input
+	*findings
+	plan   *Plan
+	header reader
+	// builds are by the path of their executable.
+	builds    map[string]*Build
+	environs  map[environKey]shell.Environ
+	programs  map[programKey]string
+	inspected map[string]inspection
+}
+
+// A target is a benchmark to run under one tuning, with the settings that it takes.
+type target struct {
+	reader
+	benchmark *benchspec.Benchmark
+	// settingsOf is the benchmark whose sections apply: itself, or the one that it stands in for.
+	settingsOf *benchspec.Benchmark
+	tune       result.Tune
+	suite      *suite
+	build      *Build
+}
+
+// A suite is one selection, with stand-ins put in place.
+type suite struct {
+	selection benchspec.Selection
+	identity  result.Suite
+	// view holds what the suite's sections set for base.
+	view    reader
+	preEnv  []result.Setting
+	skipped []result.Skipped
+	base    []*target
+	// peak has a base target in the place of one under basepeak.
+	peak []*target
+	// brokenRules hold for every size.
+	brokenRules []string
+	conflicts   []conflict
+}
+
+func newPlanner(in Input) *planner {
+	p := &planner{
+		Input: in, plan: &Plan{}, findings: &findings{seen: map[diag.Diagnostic]bool{}},
+		builds: map[string]*Build{}, environs: map[environKey]shell.Environ{},
+		programs: map[programKey]string{}, inspected: map[string]inspection{},
+	}
+	p.header = reader{in.Config.Header(), p.findings}
+	return p
+}
+
+// Make plans a run. The plan may be carried out only if no diagnostic is an error.
+func Make(in Input) (*Plan, diag.List) {
+	p := newPlanner(in)
+	p.readOptions()
+	p.enforceReportable()
+	for _, selection := range in.Selections {
+		p.planSuite(selection)
+	}
+	if p.plan.BuildJobs == 0 {
+		p.plan.BuildJobs = max(in.Host.Cores, 1)
+	}
+	// All of base is built before peak.
+	slices.SortStableFunc(p.plan.Builds, func(a, b *Build) int { return strings.Compare(string(a.Tune), string(b.Tune)) })
+	p.plan.Selected = unique(p.plan.Selected)
+	p.noteUnheeded()
+	return p.plan, p.list
+}
+
+func (p *planner) planSuite(selection benchspec.Selection) {
+	s := &suite{selection: selection, identity: p.identify(selection.Suite)}
+	s.view = p.resolve("", selection.Suite, result.Base)
+	for _, selected := range selection.Benchmarks {
+		p.plan.Selected = append(p.plan.Selected, p.runsAs(selected))
+	}
+	if p.plan.Action.Cleans() {
+		return
+	}
+	p.requireInstalled(selection)
+	s.preEnv = p.preEnv(s.view)
+	for _, selected := range selection.Benchmarks {
+		p.addTargets(s, selected)
+	}
+	p.checkBaseRules(s)
+	if !p.plan.Action.hasJobs() {
+		return
+	}
+	for _, size := range p.plan.Sizes {
+		p.addGroup(s, size)
+	}
+}
+
+func (p *planner) resolve(benchmark string, in *benchspec.Suite, tune result.Tune) reader {
+	scope := cfgparse.Scope{Benchmark: benchmark, Sets: []string{in.Name}, Tune: string(tune)}
+	return reader{p.Config.Resolve(scope), p.findings}
+}
+
+func (p *planner) addTargets(s *suite, selected *benchspec.Benchmark) {
+	under := func(tune result.Tune) *target {
+		return &target{
+			reader: p.resolve(selected.Name, s.selection.Suite, tune), tune: tune,
+			benchmark: p.runsAs(selected), settingsOf: selected, suite: s,
+		}
+	}
+	var base *target
+	if slices.Contains(p.plan.Tunes, result.Base) {
+		base = under(result.Base)
+		base.build = p.planBuild(base)
+		s.base = append(s.base, base)
+	}
+	if !slices.Contains(p.plan.Tunes, result.Peak) {
+		return
+	}
+	peak := under(result.Peak)
+	if peak.flag("basepeak") {
+		if base == nil {
+			base = under(result.Base)
+			base.build = p.planBuild(base)
+		}
+		p.warnDeadUnderBasepeak(peak, base)
+		peak = base
+	} else {
+		peak.build = p.planBuild(peak)
+	}
+	s.peak = append(s.peak, peak)
+}
+
+// warnDeadUnderBasepeak finds settings that were written for this very benchmark's peak.
+func (p *planner) warnDeadUnderBasepeak(peak, base *target) {
+	for _, key := range peak.Keys() {
+		value, _ := peak.Get(key)
+		inBase, _ := base.Get(key)
+		if key == "basepeak" || len(value.Origins) == 0 || value.Text == inBase.Text {
+			continue
+		}
+		origin := value.Origins[len(value.Origins)-1]
+		if strings.Contains(origin.Section, peak.settingsOf.Name) || strings.Contains(origin.Section, "=peak") && p.header.Bool("basepeak") {
+			p.add(diag.Warnf(value.At(), "%s has no effect on %s: basepeak (%s) makes peak repeat base", key, peak.settingsOf.Name, peak.at("basepeak")).
+				WithHint("remove one of the two lines"))
+		}
+	}
+}
+
+// noteUnheeded says once which options are accepted but not carried out.
+func (p *planner) noteUnheeded() {
+	var names []string
+	var first diag.Place
+	for _, key := range p.header.Keys(option.KindOption) {
+		o, known := option.Lookup(key)
+		if !known || o.Status != option.NotCarriedOut || key == "backup_config" || o.Type == option.Bool && !p.header.Bool(key) {
+			continue
+		}
+		// A place would quote the line, and with it an address.
+		if names = append(names, key); first.File == "" && key != "mailto" {
+			first = p.header.at(key)
+		}
+	}
+	if len(names) > 0 {
+		p.add(diag.Notef(first, "accepted, but not carried out: %s", strings.Join(names, ", ")))
+	}
+}
+
+// abridge lists names for a message.
+func abridge(names []string) string {
+	const most = 3
+	if len(names) <= most+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
