@@ -1,98 +1,89 @@
-// Package launch runs one shell command, times it from spawn to exit on the
-// monotonic clock, and ends its whole process tree when it must stop early.
+// Package launch runs the one timed command of an iteration, with its files
+// attached, and explains a failure from what the command left behind.
 package launch
 
 import (
 	"context"
-	"errors"
 	"os"
-	"runtime"
-	"syscall"
+	"path/filepath"
 	"time"
 
+	"github.com/runhpc/runhpc/harness/plan"
+	"github.com/runhpc/runhpc/internal/process"
 	"github.com/runhpc/runhpc/internal/shell"
 )
 
-// A Command is shell text with all that it needs to run. A nil file is closed in the command.
-type Command struct {
-	Text                  string
-	Dir                   string
-	Environ               shell.Environ
-	Stdin, Stdout, Stderr *os.File
-	// Extra are open in the command as descriptors 3 and up.
-	Extra []*os.File
-	// Timeout of 0 means none.
-	Timeout time.Duration
-	// KeepBackground lets what the command leaves running, such as a monitor, live on.
-	KeepBackground bool
+// An Invocation is a timed command. Its files are named relative to Dir.
+type Invocation struct {
+	Command string `json:"command"`
+	Dir     string `json:"dir"`
+	// Stdin is "" for a closed standard input.
+	Stdin   string        `json:"stdin"`
+	Stdout  string        `json:"stdout"`
+	Stderr  string        `json:"stderr"`
+	Timeout time.Duration `json:"timeout"`
 }
 
-// An Outcome says how a command ended.
-type Outcome struct {
-	Elapsed  time.Duration      `json:"elapsed"`
-	Status   syscall.WaitStatus `json:"status"`
-	TimedOut bool               `json:"timed_out"`
+// emptyInput is what no_input_handler = zero reads.
+const emptyInput = "spec_empty_file"
+
+// For gives the invocation of one of a job's iterations in a run folder.
+func For(j *plan.Job, dir string, late plan.Late) Invocation {
+	inv := Invocation{
+		Command: j.Launch.Fill(late), Dir: dir, Timeout: j.Timeout,
+		Stdin: j.Workload.Stdin, Stdout: j.Workload.Stdout, Stderr: j.Workload.Stderr,
+	}
+	if j.Redirected {
+		inv.Stdin, inv.Stdout, inv.Stderr = "", "speccmds.stdout", "speccmds.err"
+	}
+	if inv.Stdin == "" && j.NoInput == "null" {
+		inv.Stdin = os.DevNull
+	} else if inv.Stdin == "" && j.NoInput != "close" {
+		inv.Stdin = emptyInput
+	}
+	return inv
 }
 
-// OK reports whether the command ran to its end and exited 0.
-func (o Outcome) OK() bool { return o.Status == 0 && !o.TimedOut }
-
-var errTimedOut = errors.New("timed out")
-
-// Run waits for the command. If ctx ends first, it ends the process tree and returns ctx's cause.
-func Run(ctx context.Context, c Command) (Outcome, error) {
-	if ctx.Err() != nil {
-		return Outcome{}, context.Cause(ctx)
+// Shell gives the command with its redirections, ready to paste.
+func (inv Invocation) Shell() string {
+	input := "0<&-"
+	if inv.Stdin != "" {
+		input = "< " + shell.Quote(inv.Stdin)
 	}
-	adoptOrphans()
-	// The signal for a parent's death follows the thread that forked.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	command := inv.Command
+	if script, err := shell.Inspect(command); err == nil && !script.IsSimple {
+		command = "( " + command + "\n)"
+	}
+	return command + " " + input + " > " + shell.Quote(inv.Stdout) + " 2>> " + shell.Quote(inv.Stderr)
+}
 
-	attributes := &os.ProcAttr{
-		Dir:   c.Dir,
-		Env:   c.Environ.With("PWD=" + c.Dir),
-		Files: append([]*os.File{c.Stdin, c.Stdout, c.Stderr}, c.Extra...),
-		Sys:   processAttributes(),
+func (inv Invocation) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
 	}
-	limited := ctx
-	if c.Timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeoutCause(ctx, c.Timeout, errTimedOut)
-		defer cancel()
-	}
+	return filepath.Join(inv.Dir, name)
+}
 
-	start := time.Now()
-	process, err := startShell(c.Text, attributes)
-	if err != nil {
-		return Outcome{}, err
+// Run times the command. It opens the files first, so that only the command is timed.
+func (inv Invocation) Run(ctx context.Context, environ shell.Environ) (outcome process.Outcome, err error) {
+	c := process.Command{Text: inv.Command, Dir: inv.Dir, Environ: environ, Timeout: inv.Timeout}
+	if inv.Stdin != "" {
+		mode := os.O_RDONLY
+		if inv.Stdin == emptyInput {
+			mode |= os.O_CREATE
+		}
+		if c.Stdin, err = os.OpenFile(inv.path(inv.Stdin), mode, 0o666); err != nil {
+			return outcome, err
+		}
+		defer c.Stdin.Close()
 	}
-	ended := make(chan struct{})
-	stopWatching := context.AfterFunc(limited, func() {
-		endTree(process.Pid)
-		close(ended)
-	})
-	state, err := process.Wait()
-	outcome := Outcome{Elapsed: time.Since(start)}
-
-	cutShort := !stopWatching()
-	switch {
-	case cutShort:
-		<-ended
-	case c.KeepBackground:
-		spareBackground(process.Pid)
-	case syscall.Kill(-process.Pid, 0) == nil:
-		// A straggler would disturb the next timing, or write into the next iteration's output.
-		endTree(process.Pid)
-	}
-	forget(process.Pid)
-	if err != nil {
+	if c.Stdout, err = process.Append(inv.path(inv.Stdout)); err != nil {
 		return outcome, err
 	}
-	outcome.Status = state.Sys().(syscall.WaitStatus)
-	if cutShort && ctx.Err() != nil {
-		return outcome, context.Cause(ctx)
+	defer c.Stdout.Close()
+	if c.Stderr, err = process.Append(inv.path(inv.Stderr)); err != nil {
+		return outcome, err
 	}
-	outcome.TimedOut = cutShort
-	return outcome, nil
+	defer c.Stderr.Close()
+	return process.Run(ctx, c)
 }
