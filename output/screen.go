@@ -146,3 +146,13 @@ func (p *textPage) screenTable(t screenTable) error {
 	}
 	return nil
 }
+
+// WriteTable writes rows of text, the first of which is the heading, as the terminal's tables look.
+func WriteTable(w io.Writer, rows [][]string) error {
+	p := new(textPage)
+	if err := p.screenTable(screenTable{rows: rows}); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, strings.TrimLeft(p.String(), "\n"))
+	return err
+}

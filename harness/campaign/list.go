@@ -1,0 +1,88 @@
+package campaign
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/runhpc/runhpc/benchspec"
+	"github.com/runhpc/runhpc/cfgparse/option"
+	"github.com/runhpc/runhpc/output"
+)
+
+// listed is one benchmark, and its JSON.
+type listed struct {
+	Name        string   `json:"name"`
+	Language    string   `json:"language"`
+	Suites      []string `json:"suites"`
+	Sizes       []string `json:"sizes"`
+	Installed   bool     `json:"installed"`
+	Dir         string   `json:"dir,omitempty"`
+	Description string   `json:"description"`
+}
+
+// List prints the suites and the benchmarks that can be run, or those that the line selects.
+func (c *Caller) List(line option.Line, asJSON bool) error {
+	library, problems := c.loadLibrary(line)
+	benchmarks, suites := library.Benchmarks(), library.Suites()
+	if len(line.Words) > 0 {
+		selections, more := library.Select(line.Words)
+		problems.Add(more...)
+		benchmarks, suites = nil, nil
+		for _, selection := range selections {
+			benchmarks, suites = append(benchmarks, selection.Benchmarks...), append(suites, selection.Suite)
+		}
+	}
+	if c.diagnose(problems); problems.HasErrors() {
+		return ErrRefused
+	}
+	all := []listed{}
+	rows := [][]string{{"Benchmark", "Language", "Suites", "Sizes", "Description"}}
+	for _, b := range benchmarks {
+		l := listed{b.Name, languageNames[b.Language], b.Suites, slices.Sorted(maps.Keys(b.Workloads)), b.Installed, b.Dir, b.Description}
+		all = append(all, l)
+		if len(b.Problems) > 0 {
+			l.Description = "(its manifest has errors)"
+		}
+		if b.Installed || len(line.Words) > 0 {
+			rows = append(rows, []string{l.Name, l.Language, strings.Join(l.Suites, " "), strings.Join(l.Sizes, " "), l.Description})
+		}
+	}
+	if asJSON {
+		return writeJSON(c.Out, all)
+	}
+	var text bytes.Buffer
+	if err := output.WriteTable(&text, rows); err != nil {
+		return err
+	}
+	text.WriteString("\n")
+	if err := output.WriteTable(&text, suiteRows(suites)); err != nil {
+		return err
+	}
+	_, err := text.WriteTo(c.Out)
+	return err
+}
+
+var languageNames = map[benchspec.Language]string{benchspec.C: "C", benchspec.CXX: "C++", benchspec.Fortran: "Fortran"}
+
+func suiteRows(suites []*benchspec.Suite) [][]string {
+	rows := [][]string{{"Suite", "Benchmarks", "State"}}
+	for _, suite := range suites {
+		installed := 0
+		for _, member := range suite.Members {
+			if member.Installed {
+				installed++
+			}
+		}
+		state := "installed"
+		if installed == 0 {
+			state = "SPEC's, not installed: see --standins and `runhpc import`"
+		} else if installed < len(suite.Members) {
+			state = strconv.Itoa(installed) + " installed"
+		}
+		rows = append(rows, []string{suite.Name, strconv.Itoa(len(suite.Members)), state})
+	}
+	return rows
+}

@@ -1,0 +1,199 @@
+package campaign
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/runhpc/runhpc/benchspec"
+	"github.com/runhpc/runhpc/cfgparse"
+	"github.com/runhpc/runhpc/cfgparse/option"
+	"github.com/runhpc/runhpc/flags"
+	"github.com/runhpc/runhpc/harness"
+	"github.com/runhpc/runhpc/harness/plan"
+	"github.com/runhpc/runhpc/harness/probe"
+	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/process"
+	"github.com/runhpc/runhpc/internal/shell"
+	"github.com/runhpc/runhpc/output"
+)
+
+// inputs are what a command line names, read and resolved.
+type inputs struct {
+	line    option.Line
+	source  cfgparse.Source
+	config  *cfgparse.Config
+	library *benchspec.Library
+	// allocation is the real job, or the one that --nodes stands in for.
+	allocation probe.Job
+	// selections is empty if nothing is selected.
+	selections     []benchspec.Selection
+	selectionWords []string
+	problems       diag.List
+}
+
+// products says whose benchmarks a config's markers may name.
+type products bool
+
+const (
+	onlySPEChpc products = false
+	anyProduct  products = true
+)
+
+// load reads the config, the overlays and the benchmarks. Faults in them are problems; an error means that one can't be read.
+func (c *Caller) load(line option.Line, accepted products) (*inputs, error) {
+	in := &inputs{line: line}
+	var err error
+	if in.source, err = c.findConfig(line.Config); err != nil {
+		return nil, err
+	}
+	input := cfgparse.Input{Config: in.source, Top: c.top(), CommandLine: commandLine(line)}
+	for _, name := range line.List("overlay") {
+		overlay, err := c.findConfig(name)
+		if err != nil {
+			return nil, err
+		}
+		input.Overlays = append(input.Overlays, overlay)
+	}
+	for _, define := range line.Defines {
+		input.Defines = append(input.Defines, cfgparse.Define(define))
+	}
+	for _, setting := range line.Settings {
+		input.Overrides = append(input.Overrides, cfgparse.Override(setting))
+	}
+	own, problems := c.loadLibrary(line)
+	in.problems.Add(problems...)
+
+	in.library = own
+	input.Sets = func(benchmark string) []string { return in.library.Sets(benchmark) }
+	input.Names = func(markers []string) cfgparse.Namer {
+		if accepted == anyProduct {
+			var library *benchspec.Library
+			if library, err = own.ForMarkers(markers, line.Text("family")); err == nil {
+				in.library = library
+			}
+		}
+		return in.library
+	}
+	c.loadConfig(in, input)
+	if err != nil {
+		return nil, err
+	}
+	in.selectBenchmarks()
+	return in, nil
+}
+
+func (c *Caller) loadLibrary(line option.Line) (*benchspec.Library, diag.List) {
+	return benchspec.Load(c.top(), line.List("benchspec"))
+}
+
+// loadConfig reads the config a second time if it sizes the allocation itself, since its macros depend on that.
+func (c *Caller) loadConfig(in *inputs, input cfgparse.Input) {
+	real := probe.Allocation(c.Environ.Get)
+	var problems diag.List
+	read := func(asked shape) {
+		in.allocation, input.Environ = asked.standIn(real, c.Environ)
+		input.HostMacro = macrosOf(in.allocation)
+		in.config, problems = cfgparse.Load(input)
+	}
+	onLine := shapeOf(in.line.Text)
+	read(onLine)
+	if asked := shapeOf(in.config.Header().Text); asked != onLine {
+		read(asked)
+	}
+	in.problems.Add(problems...)
+	if in.library.Family() == benchspec.SPEChpc {
+		in.problems.Add(in.config.Lint()...)
+	} else {
+		in.problems.Add(in.config.LintSibling()...)
+	}
+	for _, unheeded := range in.line.Unheeded() {
+		// A published command line holds these, and must replay quietly.
+		if unheeded.Name != "runmode" {
+			in.problems.Add(diag.Notef(diag.Place{}, "--%s is accepted, but not carried out", unheeded.Name).WithHint("%s", unheeded.Help))
+		}
+	}
+}
+
+func (in *inputs) selectBenchmarks() {
+	words, header := in.line.Words, in.config.Header()
+	var at diag.Place
+	if runlist, set := header.Get("runlist"); set && len(words) == 0 {
+		words, at = option.SplitList(runlist.Text), runlist.At()
+		in.problems.Add(header.Check("runlist")...)
+	}
+	if len(words) == 0 {
+		return
+	}
+	selections, problems := in.library.Select(words)
+	for _, d := range problems {
+		if d.File == "" {
+			d.Place = at
+		}
+		in.problems.Add(d)
+	}
+	in.selections, in.selectionWords = selections, words
+}
+
+// A planned is a plan with what it was made from, and what reports on it need.
+type planned struct {
+	*inputs
+	plan       *plan.Plan
+	formats    []output.Format
+	flagsFiles []flags.File
+}
+
+// purpose says what a plan is for. Only a plan to run starts programs or fetches files.
+type purpose int
+
+const (
+	toRun purpose = iota
+	// toPreview makes what this machine lacks a warning.
+	toPreview
+	// toDiagnose lists all that would stop a run.
+	toDiagnose
+)
+
+// plan adds the plan's problems to those of the inputs.
+func (c *Caller) makePlan(ctx context.Context, in *inputs, why purpose) *planned {
+	host := plan.Host{
+		Top: c.top(), User: in.line.Text("username"), Executable: c.Executable, Cores: probe.Cores(), PID: os.Getpid(),
+		Environ: c.Environ, Exists: exists, Tasks: probe.Allocation(c.Environ.Get).Tasks,
+	}
+	if host.User == "" {
+		host.User = c.user()
+	}
+	if why == toRun {
+		host.WithModules = func(modules []string) (shell.Environ, error) { return process.LoadModules(ctx, c.Environ, modules) }
+	}
+	made, problems := plan.Make(plan.Input{
+		Config: in.config, Library: in.library, Selections: in.selections, Host: host,
+		StandIns: in.line.Bool("standins"), Preview: why == toPreview,
+	})
+	in.problems.Add(problems...)
+	p := &planned{inputs: in, plan: made}
+	if made.Action == plan.Validate {
+		in.problems.Add(harness.CheckValidation(made)...)
+	}
+	if made.Action.Reports() {
+		p.chooseFormats()
+		c.describeFlags(ctx, p, why)
+	}
+	return p
+}
+
+func (p *planned) chooseFormats() {
+	formats, notCarriedOut, err := output.ParseFormats(p.plan.Formats)
+	if err != nil {
+		p.problems.Add(diag.Errorf(p.plan.FormatsAt, "%v", err))
+	}
+	if len(notCarriedOut) > 0 {
+		p.problems.Add(diag.Notef(p.plan.FormatsAt, "accepted, but not carried out: the format %s", strings.Join(notCarriedOut, ", ")))
+	}
+	p.formats = formats
+}
+
+// commandLine spells a line so that it can be pasted.
+func commandLine(line option.Line) string {
+	return shell.Join(append([]string{"runhpc"}, line.Args()...))
+}
