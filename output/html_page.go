@@ -39,6 +39,13 @@ type check struct {
 	Reasons       []string
 }
 
+// maxReasons is how many a page shows unfolded, so that both checks are on the first screen.
+const maxReasons = 6
+
+// First gives the reasons that are always shown, and Rest the others.
+func (c check) First() []string { return c.Reasons[:min(len(c.Reasons), maxReasons)] }
+func (c check) Rest() []string  { return c.Reasons[len(c.First()):] }
+
 type failureDetail struct{ Title, Cause string }
 
 type titledGrid struct {
@@ -56,7 +63,7 @@ type metricCurve struct {
 func newPage(r *result.Result) *page {
 	v := newView(r)
 	p := &page{
-		view: v, Headline: cmp.Or(v.Header.System, r.Host, v.Title), Byline: v.Header.Vendor, Dates: dateFacts(v.Header),
+		view: v, Headline: cmp.Or(v.Header.System, r.Host, r.BaseName()), Byline: v.Header.Vendor, Dates: dateFacts(v.Header),
 		Checks: validityChecks(v.Validity), Cautions: append(scoreCautions(v), v.Caveats...), Failures: failureDetails(v),
 		Chart: resultChart(v), TimerChart: timerChart(v), TimerTable: timerGrid(v), Invocation: strings.Join(r.Invocation, " "),
 	}

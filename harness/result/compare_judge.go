@@ -59,7 +59,10 @@ func (j judge) benchmark(a, b *Result, pair benchmarkPair) BenchmarkChange {
 	for _, m := range match(pair.a.Readings(), pair.b.Readings(), func(r Readings) MetricKind { return r.MetricKind }) {
 		metric := j.metric(m.key, m.a.Rows, m.b.Rows)
 		c.Metrics = append(c.Metrics, metric)
-		c.Outcome = graver(c.Outcome, metric.Outcome)
+		// A metric that one side lacks, as text reports do, doesn't undo the verdict on a time.
+		if c.ByMetrics || metric.Outcome != Missing {
+			c.Outcome = graver(c.Outcome, metric.Outcome)
+		}
 	}
 	switch {
 	case pair.b == nil:
