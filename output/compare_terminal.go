@@ -1,72 +1,43 @@
 package output
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/tw"
-
 	"github.com/runhpc/runhpc/harness/result"
 )
 
-// terminalText gathers paragraphs and tables, and keeps the first error.
+// terminalText gathers lines and tables, and keeps the first error.
 type terminalText struct {
-	text bytes.Buffer
-	err  error
-}
-
-func (t *terminalText) line(text string) {
-	t.text.WriteString(strings.TrimRight(printable(text), " ") + "\n")
+	textPage
+	err error
 }
 
 // gap leaves one blank line, except at the start.
 func (t *terminalText) gap() {
-	if t.text.Len() > 0 {
-		t.text.WriteByte('\n')
+	if t.Len() > 0 {
+		t.blank(1)
 	}
 }
 
 func (t *terminalText) table(title string, g *grid) {
-	if len(g.Rows) == 0 {
-		return
-	}
-	t.gap()
 	if title != "" {
+		t.gap()
 		t.line(title)
 	}
-	var titles []string
-	var alignment tw.CellAlignment
-	for _, column := range g.Columns {
-		align := tw.AlignLeft
+	table := screenTable{rows: make([][]string, 1+len(g.Rows))}
+	for c, column := range g.Columns {
 		if column.Numeric {
-			align = tw.AlignRight
+			table.numeric = append(table.numeric, column.Title)
 		}
-		titles, alignment.PerColumn = append(titles, printable(column.Title)), append(alignment.PerColumn, align)
-	}
-	var rendered strings.Builder
-	table := tablewriter.NewTable(&rendered,
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment),
-		tablewriter.WithRendition(tw.Rendition{
-			Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleASCII),
-			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
-		}))
-	table.Header(titles)
-	for _, row := range g.Rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = printable(cell.String())
+		table.rows[0] = append(table.rows[0], column.Title)
+		for r, row := range g.Rows {
+			table.rows[1+r] = append(table.rows[1+r], row[c].String())
 		}
-		t.err = cmp.Or(t.err, table.Append(cells))
 	}
-	t.err = cmp.Or(t.err, table.Render())
-	for line := range strings.SplitSeq(strings.TrimSuffix(rendered.String(), "\n"), "\n") {
-		t.line(line)
-	}
+	t.err = cmp.Or(t.err, t.screenTable(table))
 }
 
 func (t *terminalText) warnings(warnings []string) {
@@ -79,7 +50,7 @@ func (t *terminalText) flush(w io.Writer) error {
 	if t.err != nil {
 		return t.err
 	}
-	_, err := t.text.WriteTo(w)
+	_, err := t.WriteTo(w)
 	return err
 }
 
