@@ -247,7 +247,7 @@ func (m *macros) undefinedMacro(use MacroUse) diag.Diagnostic {
 	if variable, ok := strings.CutPrefix(use.Name, option.EnvPrefix); ok {
 		hint := "export " + variable + " before starting runhpc"
 		if strings.HasPrefix(variable, "SLURM_") {
-			hint = "Slurm sets it inside a job; outside one, export " + variable
+			hint = "Slurm sets it inside a job: submit one with --scheduler slurm, or stand in for one with --nodes and --tasks-per-node"
 		}
 		return diag.Errorf(use.At, "the environment variable %s is not set", variable).WithHint("%s", hint)
 	}

@@ -30,7 +30,14 @@ func (p *planner) inspect(text string) inspection {
 }
 
 func (p *planner) inspectTemplate(t Template) inspection {
-	return p.inspect(t.Fill(Late{Command: commandWord, Folder: "folder", LogName: "log"}))
+	text := t.Fill(Late{Command: commandWord, Folder: "folder", LogName: "log"})
+	// An undefined macro has its own error, and must not hide the rest of the line.
+	for word := range strings.FieldsSeq(text) {
+		if strings.Contains(word, "%{") {
+			text = strings.Replace(text, word, "$UNDEFINED", 1)
+		}
+	}
+	return p.inspect(text)
 }
 
 // globalBuiltin supplies the $names that mean the same for every benchmark.
@@ -210,5 +217,7 @@ func (c command) ranksNamed() (ranks int, named bool) {
 			}
 		}
 	}
-	return 0, false
+	// With nothing in front of $command, there is one process.
+	direct := slices.ContainsFunc(c.script.Calls, func(call shell.Call) bool { return slices.Index(call.Words, commandWord) == 0 })
+	return 1, direct && c.launcher() == ""
 }
