@@ -1,0 +1,1 @@
+int weight(int i) { return i; }
