@@ -50,7 +50,8 @@ static void initialise(Grid g, double *f)
     FOR_2D(USING(f))
     for (int j = 0; j < g.ny; j++)
         for (int i = 0; i < g.nx; i++) {
-            const Flow flow = exact_flow(g.block.first[0] + i, g.block.first[1] + j, g.block.whole[0], g.block.whole[1], 0);
+            const Flow flow =
+                exact_flow(g.block.first[0] + i, g.block.first[1] + j, g.block.whole[0], g.block.whole[1], 0);
             double *cell = f + CELL(g, i, j, 0);
             cell[REST * n] = even_equilibrium(4.0 / 9, flow, 0);
             set_pair(cell + EAST * n, n, 1.0 / 9, flow, flow.u);
@@ -109,7 +110,8 @@ static void report(Grid g, const double *f, int steps)
             const Flow exact =
                 exact_flow(g.block.first[0] + i, g.block.first[1] + j, g.block.whole[0], g.block.whole[1], steps);
             const double *cell = f + CELL(g, i, j, 0);
-            const double rising = cell[NORTHEAST * n] - cell[SOUTHWEST * n], falling = cell[SOUTHEAST * n] - cell[NORTHWEST * n];
+            const double rising = cell[NORTHEAST * n] - cell[SOUTHWEST * n],
+                         falling = cell[SOUTHEAST * n] - cell[NORTHWEST * n];
             double density = 0;
             for (int p = 0; p < POPULATIONS; p++)
                 density += cell[p * n];

@@ -18,7 +18,7 @@ typedef struct {
 
 DEVICE_FUNCTION double mode_rate(int m) { return 0.25 + (m * PI / log(2.0)) * (m * PI / log(2.0)); }
 
-/* The exact solution in space, after that many backward Euler steps. Finer plates get finer modes, which still decay. */
+/* The exact solution in space, after that many backward Euler steps. Finer plates get finer modes. */
 DEVICE_FUNCTION double exact_temperature(int i, int j, int size, int steps)
 {
     const double x = 1 + (i + 0.5) / size, y = 1 + (j + 0.5) / size, dt = DIFFUSION_NUMBER / size / size;
@@ -146,7 +146,8 @@ int main(int argc, char **argv)
     open_core_end();
 
     report(g, plate.temperature, steps, residual);
-    double *const fields[] = {plate.west, plate.south, plate.temperature, plate.residual, plate.direction, plate.product};
+    double *const fields[] = {plate.west,     plate.south,     plate.temperature,
+                              plate.residual, plate.direction, plate.product};
     for (size_t f = 0; f < sizeof fields / sizeof *fields; f++)
         zeros_free(fields[f], g.cells);
     open_finish(grid_whole_cells(g) * steps * ITERATIONS);

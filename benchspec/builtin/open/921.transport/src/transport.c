@@ -74,7 +74,8 @@ static void find_source(ptrdiff_t cells, const Material *material, const double 
             const double exact = material[c].shape * group_flux(g);
             double rate = group_section(g) * (exact + SELF_SCATTER * (flux[g * cells + c] - exact));
             if (g > 0)
-                rate += group_section(g - 1) * DOWN_SCATTER * (flux[(g - 1) * cells + c] - material[c].shape * group_flux(g - 1));
+                rate += group_section(g - 1) * DOWN_SCATTER *
+                        (flux[(g - 1) * cells + c] - material[c].shape * group_flux(g - 1));
             source[g * cells + c] = material[c].section * rate;
         }
 }
@@ -104,7 +105,8 @@ static void sweep_diagonal(const Problem *p, Octant o, int first_plane, int diag
                 double *in_y = face_y + ((g * PLANES + k) * nx + i) * ANGLES;
                 double *in_z = face_z + ((g * ny + j) * nx + i) * ANGLES;
                 const Material *m = material + c;
-                const double section = m->section * group_section(g), even = source[g * cells + c], size = group_flux(g);
+                const double section = m->section * group_section(g), even = source[g * cells + c],
+                             size = group_flux(g);
                 const double qx = sx * size * m->slope[0], qy = sy * size * m->slope[1], qz = sz * size * m->slope[2];
                 double sum = 0;
                 for (int a = 0; a < ANGLES; a++) {

@@ -86,7 +86,8 @@ void initialise(Grid g, Wave w, Cell *cells)
             cell.count = per_side * per_side;
             for (int s = 0; s < per_side * per_side; s++) {
                 const double x = s % per_side + 0.5, y = s / per_side + 0.5;
-                const double phase = w.kx * ((g.block.first[0] + i) * reach + x) + w.ky * ((g.block.first[1] + j) * reach + y);
+                const double phase =
+                    w.kx * ((g.block.first[0] + i) * reach + x) + w.ky * ((g.block.first[1] + j) * reach + y);
                 const double shift = amplitude * cos(phase) / (w.k * w.k), speed = amplitude * sin(phase) / w.k;
                 Particle &p = cell.particle[s];
                 p.x = x + shift * w.kx, p.y = y + shift * w.ky;
@@ -160,7 +161,8 @@ void find_volumes(Grid g, const Cell *cells, Volumes *volumes)
             }
 }
 
-// Pressure equals density, so a pair repels by the sum of its volumes. Forces don't read velocities, which can change in place.
+// Pressure equals density, so a pair repels by the sum of its volumes. Forces don't read velocities, which can change
+// in place.
 void kick(Grid g, Cell *cells, const Volumes *volumes, double time)
 {
     FOR_3D(USING(cells, volumes))
@@ -180,7 +182,8 @@ void kick(Grid g, Cell *cells, const Volumes *volumes, double time)
                         const double dx = x - cells[o].particle[t].x, dy = y - cells[o].particle[t].y;
                         if (dx * dx + dy * dy >= reach * reach)
                             continue;
-                        const double push = -(volumes[c].of[s] + volumes[o].of[t]) * kernel_slope(sqrt(dx * dx + dy * dy));
+                        const double push =
+                            -(volumes[c].of[s] + volumes[o].of[t]) * kernel_slope(sqrt(dx * dx + dy * dy));
                         ax += push * dx, ay += push * dy;
                     }
                 }

@@ -72,7 +72,8 @@ static void restrict_residual(const Level *fine, const Level *coarse)
     const Grid *g = &fine->grid;
     const int nx = g->nx / 2, ny = g->ny / 2, nz = g->nz / 2;
     const ptrdiff_t row = g->row, plane = g->plane, origin = g->origin;
-    const ptrdiff_t to_row = coarse->grid.row, to_plane = coarse->grid.plane, to_origin = coarse_origin(g, &coarse->grid);
+    const ptrdiff_t to_row = coarse->grid.row, to_plane = coarse->grid.plane,
+                    to_origin = coarse_origin(g, &coarse->grid);
     const double *u = fine->u, *f = fine->f;
     double *to = coarse->f;
     FOR_3D(USING(u, f, to) THREADS_IF(g->cells > 4096))
@@ -110,7 +111,8 @@ static void add_correction(const Level *coarse, const Level *fine)
     const Grid *g = &fine->grid;
     const int nx = g->nx, ny = g->ny, nz = g->nz;
     const ptrdiff_t row = g->row, plane = g->plane, origin = g->origin;
-    const ptrdiff_t from_row = coarse->grid.row, from_plane = coarse->grid.plane, from_origin = coarse_origin(g, &coarse->grid);
+    const ptrdiff_t from_row = coarse->grid.row, from_plane = coarse->grid.plane,
+                    from_origin = coarse_origin(g, &coarse->grid);
     const double *from = coarse->u;
     double *u = fine->u;
     FOR_3D(USING(from, u) THREADS_IF(g->cells > 4096))
@@ -118,7 +120,8 @@ static void add_correction(const Level *coarse, const Level *fine)
         for (int j = 0; j < ny; j++)
             for (int i = 0; i < nx; i++) {
                 const double *v = from + from_origin + (k >> 1) * from_plane + (j >> 1) * from_row + (i >> 1);
-                const ptrdiff_t x = 2 * (i & 1) - 1, y = j & 1 ? from_row : -from_row, z = k & 1 ? from_plane : -from_plane;
+                const ptrdiff_t x = 2 * (i & 1) - 1, y = j & 1 ? from_row : -from_row,
+                                z = k & 1 ? from_plane : -from_plane;
                 u[origin + k * plane + j * row + i] += 0.75 * bilinear(v, x, y) + 0.25 * bilinear(v + z, x, y);
             }
 }
@@ -155,7 +158,8 @@ static void pose(Grid g, double *f, double *wave, int mode)
         for (int j = 0; j < g.ny; j++)
             for (int i = 0; i < g.nx; i++) {
                 const double x = h * (g.block.first[0] + i + 0.5), y = h * (g.block.first[1] + j + 0.5);
-                f[CELL(g, i, j, k)] = h * h * wave[k] * (6 * x * cubic(y) + 6 * y * cubic(x) + kz * kz * cubic(x) * cubic(y));
+                f[CELL(g, i, j, k)] =
+                    h * h * wave[k] * (6 * x * cubic(y) + 6 * y * cubic(x) + kz * kz * cubic(x) * cubic(y));
             }
 }
 
@@ -172,8 +176,10 @@ static Accuracy measure(Grid g, const double *u, const double *f, const double *
     for (int k = 0; k < g.nz; k++)
         for (int j = 0; j < g.ny; j++)
             for (int i = 0; i < g.nx; i++) {
-                const double exact = wave[k] * cubic(h * (g.block.first[0] + i + 0.5)) * cubic(h * (g.block.first[1] + j + 0.5));
-                const double miss = u[CELL(g, i, j, k)] - exact, left = residual_at(u, f, CELL(g, i, j, k), g.row, g.plane);
+                const double exact =
+                    wave[k] * cubic(h * (g.block.first[0] + i + 0.5)) * cubic(h * (g.block.first[1] + j + 0.5));
+                const double miss = u[CELL(g, i, j, k)] - exact,
+                             left = residual_at(u, f, CELL(g, i, j, k), g.row, g.plane);
                 square += exact * exact;
                 error += miss * miss;
                 residual += left * left;
@@ -199,7 +205,8 @@ static int gathering_depth(int side)
     int best = 2;
     double least = -1;
     for (int depth = 2; side >> depth >= 2; depth++) {
-        const double block = open_split_cost(side, side, LENGTH * side, 1 << depth), whole = LENGTH * pow(side >> depth, 3);
+        const double block = open_split_cost(side, side, LENGTH * side, 1 << depth),
+                     whole = LENGTH * pow(side >> depth, 3);
         if (block >= 0 && (least < 0 || block + whole < least))
             best = depth, least = block + whole;
     }
