@@ -31,13 +31,15 @@ func (inv Invocation) Explain(outcome process.Outcome, messages ...string) []str
 	if outcome.TimedOut {
 		cause = fmt.Sprintf("timed out after %g s", inv.Timeout.Seconds())
 	}
-	said := inv.telling(append(messages, inv.Stderr), true)
-	if len(said) == 0 && !outcome.TimedOut {
-		said = inv.telling([]string{inv.Stdout}, false)
-	}
 	lines := []string{cause}
-	if len(said) > 0 {
+	if said := inv.complaint(append(messages, inv.Stderr)); len(said) > 0 {
 		lines = append([]string{cause + ": " + said[0]}, said[1:]...)
+	} else if printed := excerpt(inv.path(inv.Stdout)); len(printed) > 0 {
+		if i := slices.IndexFunc(printed, alarming().MatchString); i >= 0 && !outcome.TimedOut {
+			lines[0] += ": " + printed[i]
+		} else {
+			lines = append(lines, "its last output was: "+printed[len(printed)-1])
+		}
 	}
 	if outcome.TimedOut {
 		return append(lines, "hint: raise timeout if the benchmark was only slow")
@@ -59,21 +61,16 @@ var hints = map[syscall.Signal]string{
 	syscall.SIGXFSZ: "a file outgrew `ulimit -f`",
 }
 
-// telling picks the lines that best say what went wrong, from the first file that has any.
-func (inv Invocation) telling(files []string, fromStart bool) []string {
+// complaint picks the lines that best say what went wrong, from the first file that has any.
+func (inv Invocation) complaint(files []string) []string {
 	for _, name := range files {
 		lines := excerpt(inv.path(name))
-		if len(lines) == 0 {
-			continue
+		if len(lines) > linesShown {
+			lines = lines[max(slices.IndexFunc(lines, alarming().MatchString), 0):]
 		}
-		start := 0
-		if len(lines) > linesShown || !fromStart {
-			if start = slices.IndexFunc(lines, alarming().MatchString); start < 0 && !fromStart {
-				start = len(lines) - 1
-			}
+		if len(lines) > 0 {
+			return lines[:min(len(lines), linesShown)]
 		}
-		lines = lines[max(start, 0):]
-		return lines[:min(len(lines), linesShown)]
 	}
 	return nil
 }
