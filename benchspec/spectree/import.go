@@ -6,7 +6,6 @@ package spectree
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,7 +28,7 @@ const regenerate = "generate its folders with SPEC's tool, and import again"
 func Import(top string) ([]Manifest, diag.List) {
 	benchmarks, err := benchmarksOf(top)
 	if err != nil {
-		return nil, diag.List{diag.Errorf(diag.Place{}, "%v", err).WithHint("name the top of an installed SPEChpc tree, or set SPEC")}
+		return nil, diag.List{diag.From(err, diag.Place{})}
 	}
 	var manifests []Manifest
 	var problems diag.List
@@ -56,6 +55,12 @@ func Import(top string) ([]Manifest, diag.List) {
 	return manifests, problems
 }
 
+// Check says why top is not the top of a SPEChpc tree.
+func Check(top string) error {
+	_, err := benchmarksOf(top)
+	return err
+}
+
 // A benchmark is one folder of the tree, while its manifest is being filled in.
 type benchmark struct {
 	*benchspec.Benchmark
@@ -80,7 +85,8 @@ func benchmarksOf(top string) ([]*benchmark, error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("%s holds none of SPEChpc's benchmarks", filepath.Join(top, benchspec.TreeDir))
+		return nil, diag.Errorf(diag.Place{}, "%s holds none of SPEChpc's benchmarks", filepath.Join(top, benchspec.TreeDir)).
+			WithHint("name the top of an installed SPEChpc tree, or set SPEC")
 	}
 	return found, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/runhpc/runhpc/cfgparse"
+	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/config"
 	"github.com/runhpc/runhpc/internal/diag"
 	"github.com/runhpc/runhpc/internal/textfile"
@@ -27,6 +28,18 @@ func (c *Caller) findConfig(name string) (cfgparse.Source, error) {
 		return source, nil
 	}
 	return cfgparse.Source{}, c.noSuchConfig(name)
+}
+
+func (c *Caller) findOverlays(line option.Line) ([]cfgparse.Source, error) {
+	var overlays []cfgparse.Source
+	for _, name := range line.List("overlay") {
+		overlay, err := c.findConfig(name)
+		if err != nil {
+			return nil, err
+		}
+		overlays = append(overlays, overlay)
+	}
+	return overlays, nil
 }
 
 func (c *Caller) configDirs(name string) []string {

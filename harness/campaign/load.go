@@ -42,19 +42,22 @@ const (
 
 // load reads the config, the overlays and the benchmarks. Faults in them are problems; an error means that one can't be read.
 func (c *Caller) load(line option.Line, accepted products) (*inputs, error) {
-	in := &inputs{line: line}
-	var err error
-	if in.source, err = c.findConfig(line.Config); err != nil {
+	source, err := c.findConfig(line.Config)
+	if err != nil {
 		return nil, err
 	}
-	input := cfgparse.Input{Config: in.source, Top: c.top(), CommandLine: commandLine(line)}
-	for _, name := range line.List("overlay") {
-		overlay, err := c.findConfig(name)
-		if err != nil {
-			return nil, err
-		}
-		input.Overlays = append(input.Overlays, overlay)
+	overlays, err := c.findOverlays(line)
+	if err != nil {
+		return nil, err
 	}
+	return c.loadSources(line, source, overlays, accepted)
+}
+
+// loadSources is [Caller.load] for a config and overlays that have been read already.
+func (c *Caller) loadSources(line option.Line, source cfgparse.Source, overlays []cfgparse.Source, accepted products) (*inputs, error) {
+	in := &inputs{line: line, source: source}
+	var err error
+	input := cfgparse.Input{Config: source, Overlays: overlays, Top: c.top(), CommandLine: commandLine(line)}
 	for _, define := range line.Defines {
 		input.Defines = append(input.Defines, cfgparse.Define(define))
 	}

@@ -6,49 +6,34 @@ import (
 	"fmt"
 	"strings"
 
-	"mvdan.cc/sh/v3/shell"
-
 	"github.com/runhpc/runhpc/cfgparse/option"
+	"github.com/runhpc/runhpc/harness/campaign/published"
 	"github.com/runhpc/runhpc/internal/diag"
 )
 
-// publishedLine reads the command line in the comment that opens a published config.
 func publishedLine(invocation string) (option.Line, error) {
-	// With no environment and no command substitution, this only splits and unquotes.
-	words, err := shell.Fields(invocation, func(string) string { return "" })
-	if err != nil || len(words) == 0 {
-		words = strings.Fields(invocation)
-	}
-	return option.Parse(words[min(1, len(words)):], nil)
+	return published.ParseInvocation(invocation)
 }
 
 // explainNoSelection refuses a run that selects nothing. For a published
 // config it borrows the published selection, to list all else that is missing.
 func (c *Caller) explainNoSelection(ctx context.Context, in *inputs) error {
-	published, err := publishedLine(in.config.Invocation())
-	if err != nil || len(published.Words) == 0 {
+	invoked, err := publishedLine(in.config.Invocation())
+	if err != nil || len(invoked.Words) == 0 {
 		in.problems.Add(diag.Errorf(diag.Place{}, "no benchmark is selected").
 			WithHint("name a suite or benchmarks on the command line, such as `open`, or set runlist in the config; `runhpc list` shows them"))
 		c.diagnose(in.problems)
 		return ErrRefused
 	}
-	words := strings.Join(published.Words, " ")
+	words := strings.Join(invoked.Words, " ")
 	in.problems.Add(diag.Errorf(diag.Place{File: in.source.Name}, "no benchmark is selected").
 		WithHint("the invocation comment at the top names %s, which the rest of this diagnosis assumes", words))
-	in.line.Words = published.Words
+	in.line.Words = invoked.Words
 	in.selectBenchmarks()
 	c.makePlan(ctx, in, toDiagnose)
 	c.diagnose(in.problems)
 
-	var defines []string
-	for _, define := range published.Defines {
-		text := define.Name
-		if define.HasValue {
-			text += "=" + define.Value
-		}
-		defines = append(defines, "--define", text)
-	}
-	asPublished, err := option.Parse(defines, nil)
+	asPublished, err := option.Parse(published.DefineArgs(invoked.Defines), nil)
 	if err != nil {
 		return err
 	}
