@@ -41,6 +41,14 @@ func newLibrary(family string, byName map[string]*Benchmark) *Library {
 			suites[name].Members = append(suites[name].Members, b)
 		}
 	}
+	l.auxiliary = map[string][]*Benchmark{}
+	for _, b := range l.benchmarks {
+		for _, name := range unique(b.Sets) {
+			if suites[name] == nil {
+				l.auxiliary[name] = append(l.auxiliary[name], b)
+			}
+		}
+	}
 	slices.SortStableFunc(l.suites, func(a, b *Suite) int { return strings.Compare(a.sortKey(), b.sortKey()) })
 	return l
 }
@@ -104,10 +112,15 @@ func (b *Benchmark) code() string {
 
 // Sets lists the sets whose sections apply to a benchmark, lowest precedence
 // first. The last is its first suite; where it was selected with another suite, that takes this place.
+// A manifest's own sets are narrower than its one suite, so they beat it: the
+// suite is then listed first as well, and a repeat counts for nothing.
 func (l *Library) Sets(benchmark string) []string {
 	b, ok := l.byName[benchmark]
 	if !ok || len(b.Suites) == 0 {
 		return nil
+	}
+	if len(b.Sets) > 0 {
+		return slices.Concat(b.Suites[:1], b.Sets, b.Suites[:1])
 	}
 	var sets []string
 	for name, members := range l.auxiliary {

@@ -12,10 +12,24 @@ const (
 
 // A Manifest is the content of a benchmark.toml.
 type Manifest struct {
+	// Extends names a file whose keys this one starts from.
+	Extends     string   `toml:"extends"`
 	Description string   `toml:"description"`
 	Suites      []string `toml:"suites"`
-	Language    Language `toml:"language"`
-	Exe         string   `toml:"exe"`
+	// Sets name groups of benchmarks, for a config's sections and for selecting. They have no result of their own.
+	Sets     []string `toml:"sets"`
+	Language Language `toml:"language"`
+	Exe      string   `toml:"exe"`
+	// Origin takes the place of Sources.
+	Origin *Origin `toml:"origin"`
+	// Optional lets a suite go on without this benchmark where its software is absent.
+	Optional bool `toml:"optional"`
+	// Hint says what to install or set then.
+	Hint string `toml:"hint"`
+	// Probe is a small program in Language that compiles and links where the libraries that Sources need are present.
+	Probe string `toml:"probe"`
+	// Defaults are for the make variables that Flags refer to. A config can set others.
+	Defaults map[string]string `toml:"defaults"`
 	// Sources are compiled in this order, except that Fortran modules come before their users.
 	Sources []string `toml:"sources"`
 	// SourceDirs are laid over each other to make the build folder. The default is "src".

@@ -15,25 +15,35 @@ import (
 
 func (b *Benchmark) parse(text string) {
 	defer b.settleSuites()
-	if len(text) > maxManifestSize {
-		b.Problems.Add(diag.Errorf(b.At, "the manifest is larger than the limit of %d KiB", maxManifestSize>>10))
-		return
-	}
-	b.text = text
-	if offset, excess := pastLimit(text); excess != "" {
-		b.Problems.Add(diag.Errorf(placeAt(b.At.File, text, offset), "%s", excess))
-		return
-	}
 	v := validator{Benchmark: b}
-	meta, err := toml.Decode(text, &b.Manifest)
-	if err == nil && len(meta.Undecoded()) == 0 && !slices.ContainsFunc(meta.Keys(), hasCapital) {
+	if meta := v.decode(text); len(b.Problems) == 0 {
+		v.inherit(meta)
+	}
+	if len(b.Problems) == 0 {
+		b.fillOrigin()
 		v.manifest()
-	} else {
-		v.explain(err)
 	}
 	slices.SortStableFunc(b.Problems, func(x, y diag.Diagnostic) int {
 		return cmp.Or(cmp.Compare(x.Line, y.Line), cmp.Compare(x.Column, y.Column))
 	})
+}
+
+// decode reads one file, and reports its faults of syntax, unknown keys and wrong types.
+func (v *validator) decode(text string) toml.MetaData {
+	if len(text) > maxManifestSize {
+		v.Problems.Add(diag.Errorf(v.At, "the manifest is larger than the limit of %d KiB", maxManifestSize>>10))
+		return toml.MetaData{}
+	}
+	v.text = text
+	if offset, excess := pastLimit(text); excess != "" {
+		v.Problems.Add(diag.Errorf(placeAt(v.At.File, text, offset), "%s", excess))
+		return toml.MetaData{}
+	}
+	meta, err := toml.Decode(text, &v.Manifest)
+	if err != nil || len(meta.Undecoded()) > 0 || slices.ContainsFunc(meta.Keys(), hasCapital) {
+		v.explain(err)
+	}
+	return meta
 }
 
 // hasCapital finds keys that the decoder may have matched to a field by ignoring their case.
@@ -53,7 +63,6 @@ func (v *validator) explain(decodeErr error) {
 	case decodeErr != nil:
 		v.Problems.Add(v.syntaxError(decodeErr))
 	default:
-		v.manifest()
 		return
 	}
 	v.Suites = salvageSuites(v.text)

@@ -17,6 +17,8 @@ type Selection struct {
 	Suite *Suite
 	// Benchmarks are in the order in which they run.
 	Benchmarks []*Benchmark
+	// Named are those that a word asked for singly, and not through a suite or a set.
+	Named []*Benchmark
 }
 
 // Whole reports whether every member of the suite is selected.
@@ -26,6 +28,8 @@ func (s Selection) Whole() bool { return len(s.Benchmarks) == len(s.Suite.Member
 type choice struct {
 	suites     []*Suite
 	benchmarks []*Benchmark
+	// isSet marks benchmarks that came as an auxiliary set.
+	isSet bool
 }
 
 // Select resolves the words of a command line or a runlist: suites, metrics,
@@ -75,8 +79,12 @@ func (c choice) members() []*Benchmark {
 
 func (l *Library) gather(choices []choice, excluded map[*Benchmark]bool) []Selection {
 	var named, order []*Suite
+	var single []*Benchmark
 	for _, c := range choices {
 		named = append(named, c.suites...)
+		if !c.isSet {
+			single = append(single, c.benchmarks...)
+		}
 	}
 	alone := map[*Benchmark]*Suite{}
 	for _, c := range choices {
@@ -98,7 +106,8 @@ func (l *Library) gather(choices []choice, excluded map[*Benchmark]bool) []Selec
 		whole := slices.Contains(named, suite)
 		members := slices.DeleteFunc(slices.Clone(suite.Members), func(b *Benchmark) bool { return excluded[b] || !whole && alone[b] != suite })
 		if len(members) > 0 {
-			selections = append(selections, Selection{suite, members})
+			asked := slices.DeleteFunc(slices.Clone(members), func(b *Benchmark) bool { return !slices.Contains(single, b) })
+			selections = append(selections, Selection{suite, members, asked})
 		}
 	}
 	return selections
@@ -158,7 +167,7 @@ func (l *Library) choose(word string) (choice, *diag.Diagnostic) {
 		return choice{suites: l.suites[i : i+1]}, nil
 	}
 	if members, ok := l.auxiliary[word]; ok {
-		return choice{benchmarks: members}, nil
+		return choice{benchmarks: members, isSet: true}, nil
 	}
 	found, exact := l.matching(word)
 	var suites []*Suite
@@ -169,7 +178,7 @@ func (l *Library) choose(word string) (choice, *diag.Diagnostic) {
 		}
 	}
 	if len(names) == 1 {
-		return choice{suites, found}, nil
+		return choice{suites: suites, benchmarks: found}, nil
 	}
 	problem := l.unknown(word, names)
 	return choice{}, &problem

@@ -52,9 +52,10 @@ func UnitOf(source string) (Unit, bool) {
 	return Unit{Source: source}, false
 }
 
-// Tree lists the sources with the named alternates applied in turn. An error is a [diag.Diagnostic].
+// Tree lists the sources with the named alternates applied in turn. It is empty
+// for a benchmark with an [Origin]. An error is a [diag.Diagnostic].
 func (b *Benchmark) Tree(srcalts []string) (Tree, error) {
-	if err := b.usable(); err != nil {
+	if err := b.usable(); err != nil || b.Origin != nil {
 		return Tree{}, err
 	}
 	files, err := b.sourceFiles(srcalts)

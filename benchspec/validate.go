@@ -44,11 +44,20 @@ func (v *validator) manifest() {
 	switch v.Language {
 	case C, CXX, Fortran:
 	case "":
-		v.missing("language", `language = "C", "CXX" or "F"`)
+		// An installed program needs none, and a config may still point it at sources.
+		if v.Origin == nil || v.Origin.Source != "" {
+			v.missing("language", `language = "C", "CXX" or "F"`)
+		}
+		v.Language = C
 	default:
 		v.fail(key{"language"}, "unknown language %q", v.Language).Hint = `write "C", "CXX" for C++, or "F" for Fortran`
 	}
-	v.sources()
+	if v.Origin != nil {
+		v.origin()
+	} else {
+		v.sources()
+	}
+	v.optional()
 	v.flags()
 	if len(v.Workloads) == 0 {
 		v.missing("workload", "a [workload.ref] table")
@@ -78,6 +87,14 @@ func (v *validator) names() {
 	for i, suite := range v.Suites {
 		if problem := v.suiteProblem(suite); problem != "" {
 			v.fail(key{"suites", strconv.Itoa(i)}, "%s", problem)
+		}
+	}
+	if len(v.Sets) > 0 && len(v.Suites) > 1 {
+		v.fail(key{"sets"}, "a set is a part of one suite, but the benchmark is in %d", len(v.Suites))
+	}
+	for i, set := range v.Sets {
+		if _, isSPEC := specCatalog().metrics[set]; isSPEC || v.suiteProblem(set) != "" || slices.Contains(v.Suites, set) {
+			v.fail(key{"sets", strconv.Itoa(i)}, "a set can't be called %q", set).Hint = "name it as you would a suite, but differently from each"
 		}
 	}
 	if v.Exe == "" {
@@ -120,7 +137,7 @@ func (v *validator) standsInFor() {
 
 func (v *validator) sources() {
 	if len(v.Sources) == 0 {
-		v.missing("sources", `sources = ["main.c"]`)
+		v.missing("sources", `sources = ["main.c"], or an [origin] table`)
 	}
 	listed := map[string]bool{}
 	objects := map[string]string{}

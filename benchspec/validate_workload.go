@@ -6,14 +6,15 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/runhpc/runhpc/internal/diag"
 )
 
 func (v *validator) workload(size string) {
 	at, w := key{"workload", size}, v.Workloads[size]
-	if !isName(size, "-") || size == "all" {
-		v.fail(at, "a workload can't be called %q", size).Hint = "use letters, digits, _ and -; data/all is for what every workload shares"
+	if !isName(size, "-") {
+		v.fail(at, "a workload can't be called %q", size).Hint = "use letters, digits, _ and -"
 	}
 	for i, arg := range w.Args {
 		v.placeholders(at.with("args", strconv.Itoa(i)), arg)
@@ -97,8 +98,19 @@ func (v *validator) linePattern(at key, line LinePattern, groups int) {
 	v.pattern(at.with("pattern"), line.Pattern, groups)
 }
 
+// patterns holds each compiled pattern, since workloads and manifests share most of theirs.
+var patterns sync.Map
+
+func compilePattern(pattern string) (*regexp.Regexp, error) {
+	compile, known := patterns.Load(pattern)
+	if !known {
+		compile, _ = patterns.LoadOrStore(pattern, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(pattern) }))
+	}
+	return compile.(func() (*regexp.Regexp, error))()
+}
+
 func (v *validator) pattern(at key, pattern string, groups int) {
-	switch compiled, err := regexp.Compile(pattern); {
+	switch compiled, err := compilePattern(pattern); {
 	case pattern == "":
 		v.fail(at, "the check has no %s", at.name())
 	case err != nil:

@@ -60,11 +60,18 @@ func (s *script) hook(hook plan.Hook, late plan.Late) {
 func (s *script) build(b *plan.Build) {
 	late := s.late
 	late.Folder = b.Stem + firstFolder
+	if b.Installed != nil {
+		s.line("\n# %s %s is not built: it runs %s", b.Benchmark, b.Tune, b.Installed.Word)
+		return
+	}
 	s.line("\n# Build %s %s %s", b.Benchmark, b.Tune, b.Label)
 	s.enter(filepath.Join(b.Folder, late.Folder), b.Modules, preEnv(b))
+	if b.Project != nil {
+		s.line("# %s holds a copy of %s", plan.ProjectSources, shell.Quote(b.Project.Source))
+	}
 	s.hook(b.Pre, late)
-	for _, rule := range b.Rules {
-		s.line("%s", b.Command(rule))
+	for _, command := range b.Commands() {
+		s.line("%s", command)
 	}
 	s.hook(b.Post, late)
 }
@@ -90,6 +97,9 @@ func (s *script) job(job *plan.Job) {
 	late.Folder = job.Stem + firstFolder
 	dir := filepath.Join(job.Folder, late.Folder)
 	s.enter(dir, job.Build.Modules, exports(job, late))
+	if installed := job.Build.Installed; installed != nil && installed.Spack != "" {
+		s.line(`eval "$(spack load --sh %s)"`, shell.Quote(installed.Spack))
+	}
 	s.hook(job.PostSetup, late)
 	s.hook(job.MonitorPre, late)
 	invocation := launch.For(job, dir, late)

@@ -51,16 +51,19 @@ func (s stamp) equal(other stamp) bool {
 
 func (r *Run) contentsOf(job *plan.Job) ([]content, error) {
 	exe := r.executables[job.Build]
-	info, err := exe.File.Stat()
-	if err != nil {
-		return nil, err
+	var contents []content
+	if job.Build.Installed == nil {
+		info, err := exe.File.Stat()
+		if err != nil {
+			return nil, err
+		}
+		name := filepath.Base(job.Build.Exe)
+		contents = append(contents, content{
+			name: name, stamp: stampOf(info),
+			put:    func(folder *workdir.Folder) error { return folder.Put(name, exe.File) },
+			digest: func() (string, error) { return exe.ExeHash, nil },
+		})
 	}
-	name := filepath.Base(job.Build.Exe)
-	contents := []content{{
-		name: name, stamp: stampOf(info),
-		put:    func(folder *workdir.Folder) error { return folder.Put(name, exe.File) },
-		digest: func() (string, error) { return exe.ExeHash, nil },
-	}}
 	files, err := filesOf(job, exe.Folder)
 	if err != nil {
 		return nil, err
@@ -86,6 +89,9 @@ func filesOf(job *plan.Job, buildFolder string) ([]benchspec.File, error) {
 		return nil, err
 	}
 	for _, pattern := range job.Build.SaveFiles {
+		if buildFolder == "" {
+			break
+		}
 		// A malformed pattern matches nothing.
 		built := os.DirFS(buildFolder)
 		names, _ := fs.Glob(built, pattern)

@@ -47,6 +47,10 @@ func (r *Run) suiteHash(group *plan.Group) (string, error) {
 		}
 		// A member whose files can't be listed was not selected, or the plan would have been refused.
 		tree, _ := member.Tree(nil)
+		if origin := member.Origin; origin != nil && origin.Source != "" && workload.RefTime > 0 {
+			// A reference time stands for these very sources. Without one, changing them is what a user compares.
+			tree.Files, _, _ = r.Plan.ProjectFiles(member.Abs(origin.Source), member.ProgramFiles())
+		}
 		inputs, _ := member.Inputs(group.Result.Size)
 		if err := r.hashFiles(hash, slices.Concat(tree.Files, inputs)); err != nil {
 			return "", err

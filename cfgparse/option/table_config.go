@@ -38,6 +38,14 @@ var configOptions = []Option{
 	{Name: "save_build_files", Type: List, Scope: Anywhere, Help: "Patterns of files to copy from the build folder to the run folder."},
 	{Name: "minimize_builddirs", Type: Bool, Default: "no", Help: "Empty each build folder after a good build."},
 
+	// Programs with an origin outside runhpc.
+	{Name: "program_path", Scope: Anywhere, Flag: true, Arg: "PATH", Ours: true, Help: "An installed program to run where it is, or a folder or prefix that holds it."},
+	{Name: "program_spack", Scope: Anywhere, Flag: true, Arg: "SPEC", Ours: true, Help: "The installed Spack package that holds the program, with any variants."},
+	{Name: "program_source", Scope: Anywhere, Flag: true, Arg: "DIR", Ours: true, Help: "A folder to build the program from, by its own Makefile or CMakeLists.txt."},
+	{Name: "program_target", Scope: Anywhere, Ours: true, Help: "The target to build in that folder."},
+	{Name: "program_build_args", Scope: Anywhere, Ours: true, Help: "Further words for that folder's make or cmake."},
+	{Name: "program_args", Scope: Anywhere, Flag: true, Arg: "WORDS", Verbatim: true, Ours: true, Help: "Further arguments for a benchmark that has no reference time, such as a device."},
+
 	// Launching.
 	{Name: "ranks", Type: Count, Scope: Anywhere, Flag: true, Arg: "N", Default: "1", Help: "MPI ranks. The number reaches the launcher through $ranks in submit."},
 	{Name: "threads", Type: Count, Scope: Anywhere, Flag: true, Arg: "N", Default: "1", Help: "Threads of each rank; sets OMP_NUM_THREADS and ACC_NUM_CORES."},

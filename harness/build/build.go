@@ -39,6 +39,7 @@ type Builder struct {
 type Executable struct {
 	result.Build
 	// File stays this very executable even if another run replaces the one at its path.
+	// It is nil for an installed program, which is not copied.
 	File *os.File
 	// Model is the pmodel that it was built for.
 	Model string
@@ -65,6 +66,10 @@ func (b *Builder) Run(ctx context.Context) (Executables, diag.List, error) {
 	builds := b.Plan.Builds
 	findings := make([]finding, len(builds))
 	err := b.each(ctx, func(i int) (err error) {
+		if builds[i].Installed != nil {
+			findings[i], err = b.examineInstalled(builds[i])
+			return err
+		}
 		unlock, err := b.lock(ctx, builds[i])
 		if err != nil {
 			return err
@@ -89,8 +94,10 @@ func (b *Builder) Run(ctx context.Context) (Executables, diag.List, error) {
 
 func (b *Builder) compileStale(ctx context.Context, findings []finding) error {
 	for i, f := range findings {
-		if f.ready != nil {
-			b.Emit(result.BuildFinished{Subject: b.Plan.Builds[i].Subject, UpToDate: true, Build: f.ready.Build})
+		if build := b.Plan.Builds[i]; build.Installed != nil {
+			b.Emit(result.Message{Text: fmt.Sprintf("  Using %s for %s %s", build.Installed.Path, build.Benchmark, build.Tune)})
+		} else if f.ready != nil {
+			b.Emit(result.BuildFinished{Subject: build.Subject, UpToDate: true, Build: f.ready.Build})
 		}
 	}
 	budget, err := newBudget(b.Plan.BuildJobs)

@@ -20,6 +20,9 @@ const makeOutput = "make.out"
 // SetUp fills a build folder for each build, and compiles nothing.
 func (b *Builder) SetUp(ctx context.Context) error {
 	return b.each(ctx, func(i int) error {
+		if b.Plan.Builds[i].Installed != nil {
+			return nil
+		}
 		folder, err := b.layOut(ctx, b.Plan.Builds[i])
 		if err != nil {
 			return err
@@ -52,6 +55,9 @@ func fill(folder *workdir.Folder, build *plan.Build) error {
 		if err := folder.Empty(func(string) bool { return false }); err != nil {
 			return err
 		}
+	}
+	if build.Project != nil {
+		return fillProject(folder, build, keep)
 	}
 	for _, file := range build.Files {
 		if keep && folder.Has(file.Name) {
@@ -86,9 +92,13 @@ func (b *Builder) compile(ctx context.Context, build *plan.Build, f finding, bud
 		return err
 	})
 	if err == nil && len(exe.Errors) == 0 {
-		exe, err = keepExecutable(folder, build, r)
+		product := folder.File(build.Spec.Exe)
+		if build.Project != nil {
+			product = b.harvest(folder, build, &r)
+		}
+		exe, err = keepExecutable(folder, product, build, r)
 	}
-	if err == nil && len(exe.Errors) == 0 && b.Plan.MinimizeBuildDirs && len(build.SaveFiles) == 0 {
+	if err == nil && len(exe.Errors) == 0 && b.Plan.MinimizeBuildDirs && len(build.SaveFiles)+len(r.Libraries) == 0 {
 		return exe, folder.Discard()
 	}
 	folder.Release()
@@ -109,10 +119,13 @@ func (b *Builder) make(ctx context.Context, build *plan.Build, folder *workdir.F
 	}
 	defer log.Close()
 	command := strings.TrimSpace(build.Make.Command + " " + build.MakeFlags)
+	// A make that started us must not pass its variables down.
+	environ := build.Environ.Without("MFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL", "MAKEOVERRIDES").With("MAKEFLAGS=" + jobserverFlags)
+	if build.Project != nil {
+		command, environ = strings.Join(build.Project.Commands, " && "), withoutStrayFlags(environ, build)
+	}
 	outcome, err := process.Detached(ctx, process.Command{
-		Text: command, Dir: folder.Path, Stdout: log, Stderr: log, Extra: budget.files(),
-		// A make that started us must not pass its variables down.
-		Environ: build.Environ.Without("MFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL", "MAKEOVERRIDES").With("MAKEFLAGS=" + jobserverFlags),
+		Text: command, Dir: folder.Path, Stdout: log, Stderr: log, Extra: budget.files(), Environ: environ,
 	})
 	if err != nil {
 		return nil, err
@@ -123,7 +136,7 @@ func (b *Builder) make(ctx context.Context, build *plan.Build, folder *workdir.F
 	}
 	b.Emit(result.Message{To: result.Tee, Text: printed})
 	if !outcome.OK() {
-		return append(explain(build, printed, outcome), "Error with make '"+command+"': see "+log.Name()), nil
+		return append(explain(build, printed, outcome), "Error with make '"+textfile.Redact(command)+"': see "+log.Name()), nil
 	}
 	return nil, b.hook(ctx, build, build.Post, folder)
 }
@@ -141,8 +154,8 @@ func (b *Builder) hook(ctx context.Context, build *plan.Build, hook plan.Hook, f
 	return err
 }
 
-func keepExecutable(folder *workdir.Folder, build *plan.Build, r record) (*Executable, error) {
-	built, err := os.Open(folder.File(build.Spec.Exe))
+func keepExecutable(folder *workdir.Folder, product string, build *plan.Build, r record) (*Executable, error) {
+	built, err := os.Open(product)
 	if errors.Is(err, fs.ErrNotExist) {
 		failed := r.executable(nil)
 		failed.Errors = []string{"make succeeded, but left no " + build.Spec.Exe + " in " + folder.Path}

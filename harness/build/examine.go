@@ -5,9 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
+	"path/filepath"
 	"strings"
 
+	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/diag"
@@ -69,6 +70,9 @@ func (b *Builder) examine(ctx context.Context, build *plan.Build) (f finding, er
 		return f, nil
 	default:
 		f.reasons = f.identity.changesFrom(stored.Identity)
+		if lost := stored.lostLibrary(); lost != "" {
+			f.reasons = append(f.reasons, "its library "+lost+" is gone")
+		}
 		if len(f.reasons) == 0 && build.Dynamic && !b.Plan.NoBuild && f.identity.Toolchain != nil {
 			f.reasons = []string{"a make function may give other flags each time"}
 		}
@@ -81,6 +85,22 @@ func (b *Builder) examine(ctx context.Context, build *plan.Build) (f finding, er
 	return f, nil
 }
 
+// examineInstalled records which program runs. It never writes beside it.
+func (b *Builder) examineInstalled(build *plan.Build) (f finding, err error) {
+	path := build.Installed.Path
+	hash, err := b.Digests.Of(benchspec.File{FS: os.DirFS(filepath.Dir(path)), Path: filepath.Base(path), OnDisk: path})
+	// A site may let its programs be run but not read.
+	if err != nil && !errors.Is(err, fs.ErrPermission) {
+		return f, err
+	}
+	if required, resumed := b.Required[build.Exe]; resumed && required != hash {
+		f.refuse(path, "start a new run", "the program has changed since the run that is being resumed")
+		return f, nil
+	}
+	f.ready = &Executable{Build: result.Build{ExeHash: hash}, Model: build.Model}
+	return f, nil
+}
+
 func (b *Builder) requireBuildable(build *plan.Build, f *finding) {
 	switch {
 	case b.Plan.NoBuild && len(f.reasons) == 0:
@@ -88,7 +108,7 @@ func (b *Builder) requireBuildable(build *plan.Build, f *finding) {
 	case b.Plan.NoBuild:
 		f.refuse(build.Exe, "drop --nobuild", "the executable is out of date, and nobuild is on: %s", strings.Join(f.reasons, "; "))
 	default:
-		for _, tool := range append(slices.Clone(build.Compilers), build.Make) {
+		for _, tool := range build.Tools() {
 			if tool.Absent {
 				f.problems.Add(tool.Missing())
 			}

@@ -33,7 +33,7 @@ func explain(build *plan.Build, printed string, outcome process.Outcome) []strin
 		cause = textfile.Printable(line, lineWidth)
 	}
 	explanation := []string{cause}
-	if found := failedTarget().FindStringSubmatch(printed); found != nil {
+	if found := failedTarget().FindStringSubmatch(printed); found != nil && build.Project == nil {
 		if i := slices.IndexFunc(build.Rules, func(rule plan.Rule) bool { return rule.Target == found[1] }); i >= 0 {
 			explanation = append(explanation, "in: "+textfile.Redact(build.Command(build.Rules[i])))
 		}
@@ -43,7 +43,17 @@ func explain(build *plan.Build, printed string, outcome process.Outcome) []strin
 
 func firstError(lines []string) string {
 	place := ""
-	for _, line := range lines {
+	for i, line := range lines {
+		// CMake gives the place, and on the next line the cause.
+		if strings.HasPrefix(line, "CMake Error") {
+			return strings.Join(strings.Fields(strings.Join(lines[i:min(i+2, len(lines))], " ")), " ")
+		}
+		if strings.HasPrefix(line, "-- ") {
+			continue
+		}
+		if strings.Contains(line, "*** No rule") {
+			return line
+		}
 		if fortranPlace().MatchString(line) {
 			place = line + " "
 		}

@@ -111,6 +111,10 @@ func optionsOf(build *plan.Build) map[string]string {
 	set("the list of objects", strings.Join(build.Rules[len(build.Rules)-1].Inputs, " "))
 	set("build_pre_bench", build.Pre.Command.Fill(plan.Late{}))
 	set("build_post_bench", build.Post.Command.Fill(plan.Late{}))
+	if project := build.Project; project != nil {
+		set("the source folder", project.Source)
+		set("the build command", strings.Join(project.Commands, "\n"))
+	}
 	if build.NoClobber {
 		// The sources in the build folder may have been edited.
 		set("make_no_clobber", "yes")

@@ -14,11 +14,14 @@ import (
 
 // listed is one benchmark, and its JSON.
 type listed struct {
-	Name        string   `json:"name"`
-	Language    string   `json:"language"`
-	Suites      []string `json:"suites"`
-	Sizes       []string `json:"sizes"`
-	Installed   bool     `json:"installed"`
+	Name      string   `json:"name"`
+	Language  string   `json:"language"`
+	Suites    []string `json:"suites"`
+	Sizes     []string `json:"sizes"`
+	Installed bool     `json:"installed"`
+	// Optional is set for one that is skipped where its software is absent, which depends on the config.
+	Optional    bool     `json:"optional"`
+	Sets        []string `json:"sets,omitempty"`
 	Dir         string   `json:"dir,omitempty"`
 	Description string   `json:"description"`
 }
@@ -41,13 +44,13 @@ func (c *Caller) List(line option.Line, asJSON bool) error {
 	all := []listed{}
 	rows := [][]string{{"Benchmark", "Language", "Suites", "Sizes", "Description"}}
 	for _, b := range benchmarks {
-		l := listed{b.Name, languageNames[b.Language], b.Suites, slices.Sorted(maps.Keys(b.Workloads)), b.Installed, b.Dir, b.Description}
+		l := listed{b.Name, languageNames[b.Language], b.Suites, slices.Sorted(maps.Keys(b.Workloads)), b.Installed, b.Optional, b.Sets, b.Dir, b.Description}
 		all = append(all, l)
 		if len(b.Problems) > 0 {
 			l.Description = "(its manifest has errors)"
 		}
 		if b.Installed || len(line.Words) > 0 {
-			rows = append(rows, []string{l.Name, l.Language, strings.Join(l.Suites, " "), strings.Join(l.Sizes, " "), l.Description})
+			rows = append(rows, []string{l.Name, l.Language, strings.Join(slices.Concat(l.Suites, l.Sets), " "), strings.Join(l.Sizes, " "), l.Description})
 		}
 	}
 	if asJSON {
@@ -81,6 +84,8 @@ func suiteRows(suites []*benchspec.Suite) [][]string {
 			state = "SPEC's, not installed: see --standins and `runhpc import`"
 		} else if installed < len(suite.Members) {
 			state = strconv.Itoa(installed) + " installed"
+		} else if slices.ContainsFunc(suite.Members, func(b *benchspec.Benchmark) bool { return b.Optional }) {
+			state = "members run where their software is: see `runhpc check " + suite.Name + "`"
 		}
 		rows = append(rows, []string{suite.Name, strconv.Itoa(len(suite.Members)), state})
 	}

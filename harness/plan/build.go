@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,8 +19,12 @@ import (
 type Build struct {
 	result.Subject
 	Spec *benchspec.Benchmark
-	// Exe is the executable's path.
+	// Exe is the executable's path. Nothing is put there for an installed program.
 	Exe string
+	// Installed is set for a program that is not built, and so has no files, rules or tools.
+	Installed *Installed
+	// Project is set for one that is built by its own commands. Its Rules only describe its flags.
+	Project *Project
 	// Folder is where build folders go, and Stem is their name without its number.
 	Folder, Stem string
 	Model        string
@@ -80,6 +85,18 @@ func (b *Build) Command(rule Rule) string {
 	return rule.Recipe.command(b.Values, rule.Target, strings.Join(rule.Inputs, " "))
 }
 
+// Commands gives all the command lines of the build, in order.
+func (b *Build) Commands() []string {
+	if b.Project != nil {
+		return b.Project.Commands
+	}
+	commands := make([]string, len(b.Rules))
+	for i, rule := range b.Rules {
+		commands[i] = b.Command(rule)
+	}
+	return commands
+}
+
 // IsNative reports whether a flag ties the executable to the CPU that compiles it.
 func (b *Build) IsNative() bool {
 	for _, value := range b.Values {
@@ -93,11 +110,20 @@ func (b *Build) IsNative() bool {
 	return false
 }
 
-// planBuild returns the build of a target, which suites with a member in common share.
-func (p *planner) planBuild(t *target) *Build {
+// Tools lists the programs without which the build can't be made.
+func (b *Build) Tools() []Tool {
+	tools := append(slices.Clone(b.Compilers), b.Make)
+	if b.Project != nil {
+		return append(tools, b.Project.Tools...)
+	}
+	return tools
+}
+
+// planBuild plans the build of a target, and says why if its software is absent.
+func (p *planner) planBuild(t *target) (b *Build, absence string) {
 	o := &p.plan.Options
 	suffix := "_" + string(t.tune)
-	b := &Build{
+	b = &Build{
 		Subject: result.Subject{Benchmark: t.benchmark.Name, Tune: t.tune, Label: o.Label}, Spec: t.benchmark,
 		Exe:    filepath.Join(o.BenchmarkDir(t.benchmark.Name, "exe"), t.benchmark.Exe+suffix+"."+o.Label),
 		Folder: o.BenchmarkDir(t.benchmark.Name, "build"), Stem: "build" + suffix + "_" + o.Label,
@@ -111,20 +137,29 @@ func (p *planner) planBuild(t *target) *Build {
 	}
 	builtin := p.benchmarkBuiltins(t, "")
 	b.Pre, b.Post = p.hook(t.reader, "build_pre_bench", builtin), p.hook(t.reader, "build_post_bench", builtin)
+	if t.benchmark.Origin != nil {
+		return b, p.planOrigin(t, b)
+	}
 	variables := newMakeVariables(t, b)
 	tree := p.tree(t, variables)
 	b.Files = tree.Files
 	p.planRules(b, tree, variables)
 	b.Variables = variables.others()
 	p.planTools(t, b, tree.Units, variables)
+	return b, p.probe(b)
+}
 
+// addBuild puts a build in the plan, or gives the same one of another suite.
+func (p *planner) addBuild(b *Build) *Build {
+	p.requireTools(b)
 	earlier, shared := p.builds[b.Exe]
 	if !shared {
 		p.builds[b.Exe] = b
 		p.plan.Builds = append(p.plan.Builds, b)
 		return b
 	}
-	if !maps.Equal(earlier.Values, b.Values) || !slices.Equal(earlier.PreEnv, b.PreEnv) || !slices.Equal(earlier.Modules, b.Modules) {
+	if !maps.Equal(earlier.Values, b.Values) || !slices.Equal(earlier.PreEnv, b.PreEnv) || !slices.Equal(earlier.Modules, b.Modules) ||
+		!reflect.DeepEqual(earlier.Installed, b.Installed) || !reflect.DeepEqual(earlier.Files, b.Files) || !reflect.DeepEqual(earlier.Steps, b.Steps) {
 		p.add(diag.Errorf(diag.Place{}, "%s is in two selected suites whose settings build it differently, under one label", b.Benchmark).
 			WithHint("run the suites one at a time"))
 	}

@@ -47,6 +47,7 @@ func (p *planner) addGroup(s *suite, size string) {
 		job.Base = baseJobs[t]
 		job.Skip = job.Base != nil && g.Result.Options.Basepeak
 	}
+	g.Result.Remarks = append(g.Result.Remarks, originRemarks(g.Jobs)...)
 	p.checkHookRules(s, g)
 
 	if slices.ContainsFunc(p.plan.Groups, func(other *Group) bool { return other.Name() == g.Name() }) {

@@ -20,7 +20,7 @@ const placeholderArguments = "<arguments>"
 // planJob plans a target's iterations. Under basepeak, tune is peak while the target's is base.
 func (p *planner) planJob(t *target, tune result.Tune, size string) (*Job, result.Benchmark) {
 	o := &p.plan.Options
-	builtin := p.benchmarkBuiltins(t, size)
+	builtin := p.jobBuiltins(t, size)
 	j := &Job{
 		Subject: result.Subject{Benchmark: t.benchmark.Name, Tune: tune, Size: size, Label: o.Label},
 		Spec:    t.benchmark, Workload: p.workload(t, size), Build: t.build,
@@ -62,10 +62,27 @@ func (p *planner) planJob(t *target, tune result.Tune, size string) (*Job, resul
 		Basepeak: tune != t.tune, UsedSubmit: submit.Template != "",
 		Reference: j.Workload.RefTime, Settings: t.recorded(),
 	}
+	if installed := t.build.Installed; installed != nil {
+		// What was found, and not only where to look, is what compare must show.
+		record.Settings = slices.DeleteFunc(record.Settings, func(s result.Setting) bool { return s.Name == pathKey })
+		record.Settings = append(record.Settings, result.Setting{Name: pathKey, Value: installed.Path})
+		slices.SortStableFunc(record.Settings, func(a, b result.Setting) int { return strings.Compare(a.Name, b.Name) })
+	}
 	if t.benchmark != t.settingsOf {
 		record.StandsInFor = t.settingsOf.Name
 	}
 	return j, record
+}
+
+// jobBuiltins has $commandexe name an installed program where it is.
+func (p *planner) jobBuiltins(t *target, size string) builtins {
+	outer := p.benchmarkBuiltins(t, size)
+	return func(name string) (string, bool) {
+		if name == "commandexe" && t.build.Installed != nil {
+			return t.build.Installed.Word, true
+		}
+		return outer(name)
+	}
 }
 
 func (p *planner) workload(t *target, size string) benchspec.Workload {
@@ -77,6 +94,13 @@ func (p *planner) workload(t *target, size string) benchspec.Workload {
 	}
 	if !defined {
 		p.add(diag.Errorf(p.header.at("size"), "%s has no workload %q", t.benchmark.Name, size).WithHint("it has %s", strings.Join(sizes, ", ")))
+	}
+	if more := p.words(t, "program_args"); len(more) > 0 {
+		if t.benchmark.SPEC || workload.RefTime > 0 {
+			p.add(diag.Errorf(t.at("program_args"), "program_args would change the work that the reference time of %s stands for", t.benchmark.Name).
+				WithHint("move the line to the section of the benchmark that it is for"))
+		}
+		workload.Args = slices.Concat(workload.Args, more)
 	}
 	workload.Stdout = cmp.Or(workload.Stdout, t.benchmark.Exe+".out")
 	workload.Stderr = cmp.Or(workload.Stderr, t.benchmark.Exe+".err")

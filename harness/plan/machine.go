@@ -50,8 +50,9 @@ func (p *planner) find(environ shell.Environ, program string) string {
 // canLookUp reports whether a miss would mean that the program is missing.
 func (p *planner) canLookUp(t *target, program string) bool {
 	relative := strings.Contains(program, "/") && !filepath.IsAbs(program)
-	modulesUnloaded := p.Host.WithModules == nil && t.Text("modules") != ""
-	return program != "" && !relative && !modulesUnloaded
+	viaSpack := t.build != nil && t.build.Installed != nil && t.build.Installed.Spack != ""
+	unloaded := !p.mayStart() && (t.Text("modules") != "" || viaSpack)
+	return program != "" && !relative && !unloaded
 }
 
 var (
@@ -102,6 +103,9 @@ func whyMissing(program string) string {
 
 // Missing describes a tool that was not found.
 func (t Tool) Missing() diag.Diagnostic {
+	if t.Variable == "cmake" {
+		return diag.Errorf(t.At, "cmake is not on PATH").WithHint("install it, or load its module")
+	}
 	hint := "load its module, or set " + t.Variable + " in the config or in an --overlay"
 	return diag.Errorf(t.At, "%s is %s, which %s", t.Variable, cmp.Or(t.Program, "empty"), whyMissing(t.Program)).WithHint("%s", hint)
 }

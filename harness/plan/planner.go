@@ -23,6 +23,9 @@ type Input struct {
 	StandIns bool
 	// Preview makes what this machine lacks a warning, for a plan that won't be carried out here and now.
 	Preview bool
+	// Ask runs a shell command, to consult Spack or to try a compiler. It is used
+	// only where [Host.WithModules] lets programs start, and the default is an [Asker].
+	Ask func(command string, environ shell.Environ) Answer
 }
 
 type planner struct {
@@ -35,6 +38,9 @@ type planner struct {
 	environs  map[environKey]shell.Environ
 	programs  map[programKey]string
 	inspected map[string]inspection
+	answers   map[[2]string]Answer
+	// targets include those that were left out.
+	targets []*target
 }
 
 // A target is a benchmark to run under one tuning, with the settings that it takes.
@@ -55,6 +61,7 @@ type suite struct {
 	// view holds what the suite's sections set for base.
 	view    reader
 	preEnv  []result.Setting
+	absent  []absentee
 	skipped []result.Skipped
 	base    []*target
 	// peak has a base target in the place of one under basepeak.
@@ -68,7 +75,7 @@ func newPlanner(in Input) *planner {
 	p := &planner{
 		Input: in, plan: &Plan{}, findings: &findings{seen: map[diag.Diagnostic]bool{}},
 		builds: map[string]*Build{}, environs: map[environKey]shell.Environ{},
-		programs: map[programKey]string{}, inspected: map[string]inspection{},
+		programs: map[programKey]string{}, inspected: map[string]inspection{}, answers: map[[2]string]Answer{},
 	}
 	p.header = reader{in.Config.Header(), p.findings}
 	return p
@@ -88,6 +95,7 @@ func Make(in Input) (*Plan, diag.List) {
 	// All of base is built before peak.
 	slices.SortStableFunc(p.plan.Builds, func(a, b *Build) int { return strings.Compare(string(a.Tune), string(b.Tune)) })
 	p.plan.Selected = unique(p.plan.Selected)
+	p.warnOriginUnused()
 	p.noteUnheeded()
 	return p.plan, p.list
 }
@@ -106,8 +114,9 @@ func (p *planner) planSuite(selection benchspec.Selection) {
 	for _, selected := range selection.Benchmarks {
 		p.addTargets(s, selected)
 	}
+	p.settleAbsent(s)
 	p.checkBaseRules(s)
-	if !p.plan.Action.hasJobs() {
+	if !p.plan.Action.hasJobs() || len(s.base)+len(s.peak) == 0 {
 		return
 	}
 	for _, size := range p.plan.Sizes {
@@ -116,7 +125,8 @@ func (p *planner) planSuite(selection benchspec.Selection) {
 }
 
 func (p *planner) resolve(benchmark string, in *benchspec.Suite, tune result.Tune) reader {
-	scope := cfgparse.Scope{Benchmark: benchmark, Sets: []string{in.Name}, Tune: string(tune)}
+	sets := p.Library.Sets(benchmark)
+	scope := cfgparse.Scope{Benchmark: benchmark, Sets: append(sets[:max(len(sets)-1, 0)], in.Name), Tune: string(tune)}
 	return reader{p.Config.Resolve(scope), p.findings}
 }
 
@@ -127,27 +137,38 @@ func (p *planner) addTargets(s *suite, selected *benchspec.Benchmark) {
 			benchmark: p.runsAs(selected), settingsOf: selected, suite: s,
 		}
 	}
-	var base *target
-	if slices.Contains(p.plan.Tunes, result.Base) {
+	hasBase, hasPeak := slices.Contains(p.plan.Tunes, result.Base), slices.Contains(p.plan.Tunes, result.Peak)
+	var base, peak *target
+	if hasBase {
 		base = under(result.Base)
-		base.build = p.planBuild(base)
+	}
+	if hasPeak {
+		if peak = under(result.Peak); peak.flag("basepeak") {
+			if base == nil {
+				base = under(result.Base)
+			}
+			p.warnDeadUnderBasepeak(peak, base)
+			peak = base
+		}
+	}
+	targets := unique(slices.DeleteFunc([]*target{base, peak}, func(t *target) bool { return t == nil }))
+	for _, t := range targets {
+		p.targets = append(p.targets, t)
+		var absence string
+		if t.build, absence = p.planBuild(t); absence != "" {
+			p.leaveOut(t, absence)
+			return
+		}
+	}
+	for _, t := range targets {
+		t.build = p.addBuild(t.build)
+	}
+	if hasBase {
 		s.base = append(s.base, base)
 	}
-	if !slices.Contains(p.plan.Tunes, result.Peak) {
-		return
+	if hasPeak {
+		s.peak = append(s.peak, peak)
 	}
-	peak := under(result.Peak)
-	if peak.flag("basepeak") {
-		if base == nil {
-			base = under(result.Base)
-			base.build = p.planBuild(base)
-		}
-		p.warnDeadUnderBasepeak(peak, base)
-		peak = base
-	} else {
-		peak.build = p.planBuild(peak)
-	}
-	s.peak = append(s.peak, peak)
 }
 
 // warnDeadUnderBasepeak finds settings that were written for this very benchmark's peak.

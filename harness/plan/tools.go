@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -36,11 +35,14 @@ func (p *planner) planTools(t *target, b *Build, units []benchspec.Unit, variabl
 	}
 	b.Make = p.tool(t, b, "make", command)
 	b.MakeFlags = p.makeFlags(t, b)
+}
 
-	// A node without compilers may still run what was built elsewhere.
-	mustBuild := p.plan.Rebuild || !p.Host.Exists(b.Exe)
-	if p.plan.Action.Compiles() && !p.plan.NoBuild && mustBuild {
-		for _, tool := range append(slices.Clone(b.Compilers), b.Make) {
+// mustBuild is false where a node without compilers may still run what was built elsewhere.
+func (p *planner) mustBuild(b *Build) bool { return p.plan.Rebuild || !p.Host.Exists(b.Exe) }
+
+func (p *planner) requireTools(b *Build) {
+	if p.plan.Action.Compiles() && !p.plan.NoBuild && p.mustBuild(b) {
+		for _, tool := range b.Tools() {
 			if tool.Absent {
 				p.lack(tool.Missing())
 			}

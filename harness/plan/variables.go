@@ -34,7 +34,10 @@ func newMakeVariables(t *target, b *Build) *makeVariables {
 	}
 	b.Values, b.Places = map[string]string{}, map[string]diag.Place{}
 	v := &makeVariables{target: t, build: b, own: own}
-	if spec.Math == nil || *spec.Math {
+	if b.Project != nil {
+		// SPEC's macros and libraries are for sources that were written for its rules.
+		own["CPUFLAGS"], own[modelVariable] = "", ""
+	} else if spec.Math == nil || *spec.Math {
 		own["MATH_LIBS"] = v.get("MATHLIBOPT")
 	}
 	return v
@@ -50,6 +53,9 @@ func (v *makeVariables) get(name string) string {
 	}
 	expansion := v.ExpandMake(name, lookUp(v.own), func(name string) (string, bool) {
 		if text, found := makeDefaults[name]; found {
+			return text, true
+		}
+		if text, found := v.benchmark.Defaults[name]; found {
 			return text, true
 		}
 		return v.build.Environ.Lookup(name)
