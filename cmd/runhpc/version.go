@@ -2,7 +2,7 @@ package main
 
 import "runtime/debug"
 
-// commit is set by the linker for builds in which Go records none.
+// commit is set by the linker in release builds.
 var commit string
 
 // version names the program and the commit that it was built from.
@@ -13,14 +13,14 @@ func version() string {
 		for _, setting := range info.Settings {
 			switch {
 			case setting.Key == "vcs.revision":
-				revision = setting.Value
+				revision = setting.Value[:min(len(setting.Value), shortHash)]
 			case setting.Key == "vcs.modified" && setting.Value == "true":
-				modified = ", modified"
+				modified = "-modified"
 			}
 		}
 	}
 	if revision == "" {
 		return "runhpc (commit unknown)"
 	}
-	return "runhpc (commit " + revision[:min(len(revision), shortHash)] + modified + ")"
+	return "runhpc (commit " + revision + modified + ")"
 }
