@@ -173,8 +173,14 @@ func (l Line) List(name string) []string {
 	if a.option.Repeatable {
 		values = l.values(name)
 	}
-	if a.option.Type == List {
-		return SplitList(strings.Join(values, ","))
+	if a.option.Type == List && a.option.Repeatable {
+		// These are paths, which may hold blanks.
+		values = strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' })
+		for i := range values {
+			values[i] = strings.TrimSpace(values[i])
+		}
+	} else if a.option.Type == List {
+		return SplitList(a.value)
 	}
 	return values
 }
