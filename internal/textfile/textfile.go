@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -49,5 +50,9 @@ func Decode(data []byte) string {
 	}
 	// These decoders replace bad bytes; they never fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	// Lines that end in CR alone would otherwise read as one long comment.
+	if !bytes.ContainsRune(text, '\n') {
+		return strings.ReplaceAll(string(text), "\r", "\n")
+	}
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }

@@ -9,6 +9,7 @@ func TestDecode(t *testing.T) {
 	for name, saved := range map[string]string{
 		"UTF-8":   "é\n",
 		"marked":  "\xef\xbb\xbfé\r\n",
+		"CR":      "é\r",
 		"Latin-1": "\xe9\n",
 		"UTF-16":  "\xff\xfe\xe9\x00\r\x00\n\x00",
 	} {
