@@ -41,6 +41,8 @@ func (p *planner) environ(s *suite, settings reader) shell.Environ {
 		loaded, err := p.Host.WithModules(modules)
 		if err != nil {
 			p.add(diag.Errorf(settings.at("modules"), "%v", err).WithHint("`module avail` lists the modules of this machine"))
+			// With that, the programs that the modules supply are not reported missing too.
+			p.Host.WithModules = nil
 		} else {
 			environ = loaded
 		}
