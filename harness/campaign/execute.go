@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,8 @@ type execution struct {
 	number  int
 	header  journal.Header
 	resumed bool
+	// ahead marks builds made for a run that starts later, and announces itself then.
+	ahead   bool
 	journal *journal.Journal
 	display *progress.Display
 	// descriptions holds each group's fields and notes, with what the machine adds.
@@ -40,24 +43,44 @@ type execution struct {
 
 // start gives a plan a result number and a journal, and carries it out.
 func (c *Caller) start(ctx context.Context, p *planned, remarks []string) ([]Reported, error) {
-	e := &execution{Caller: c, planned: p}
-	e.header = journal.Header{Started: time.Now(), Dir: c.Dir, SPEC: c.Environ.Get("SPEC"), Remarks: remarks, Facts: factsOf(p)}
+	number, err := p.nextNumber(ctx)
+	if err != nil {
+		c.diagnose(p.problems)
+		return nil, err
+	}
+	return c.newExecution(p, number, remarks).begin(ctx)
+}
+
+func (p *planned) locker() workdir.Locker { return workdir.Locker{Off: !p.plan.Locking} }
+
+func (p *planned) nextNumber(ctx context.Context) (int, error) {
+	number, err := p.locker().NextNumber(ctx, p.plan.ResultDir)
+	if err != nil {
+		return 0, fmt.Errorf("can't start a run in %s: %w", p.plan.OutputRoot, err)
+	}
+	return number, nil
+}
+
+func (c *Caller) newExecution(p *planned, number int, remarks []string) *execution {
+	e := &execution{Caller: c, planned: p, number: number}
+	e.header = journal.Header{
+		Started: time.Now(), Dir: c.Dir, SPEC: c.Environ.Get("SPEC"), Remarks: remarks, Facts: factsOf(p), Nodes: c.nodesFor(p),
+	}
 	for _, arg := range p.line.Args() {
 		e.header.Args = append(e.header.Args, textfile.Redact(arg))
 	}
-	locker := workdir.Locker{Off: !p.plan.Locking}
-	var err error
-	if e.number, err = locker.NextNumber(ctx, p.plan.ResultDir); err != nil {
-		c.diagnose(p.problems)
-		return nil, fmt.Errorf("can't start a run in %s: %w", p.plan.OutputRoot, err)
-	}
+	return e
+}
+
+// begin carries out the plan from its start.
+func (e *execution) begin(ctx context.Context) ([]Reported, error) {
 	// The lock on the log says that the run is alive.
-	unlock, err := locker.Wait(ctx, e.file("log"), nil)
+	unlock, err := e.locker().Wait(ctx, e.file("log"), nil)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if p.plan.Action == plan.Validate {
+	if e.plan.Action == plan.Validate {
 		if e.journal, err = journal.Create(e.file("journal"), e.header); err != nil {
 			return nil, err
 		}
@@ -73,6 +96,10 @@ func (e *execution) execute(ctx context.Context) ([]Reported, error) {
 	if e.journal != nil {
 		defer e.journal.Close()
 	}
+	var err error
+	if e.Caller, err = e.narrowed(e.inputs); err != nil {
+		return nil, err
+	}
 	log, err := process.Append(e.file("log"))
 	if err != nil {
 		return nil, err
@@ -84,18 +111,22 @@ func (e *execution) execute(ctx context.Context) ([]Reported, error) {
 		LineWidth: header.Int("line_width"), LogLineWidth: header.Int("log_line_width"), LogTimestamps: header.Bool("log_timestamp"),
 	})
 	started := time.Now()
-	e.announce(started)
+	if !e.ahead {
+		e.announce(started)
+	}
 	if err = e.describeSystem(ctx); err == nil {
 		run := harness.Run{
 			Plan: e.plan, Late: plan.Late{LogNumber: e.number, LogName: log.Name()}, Executable: e.Executable,
 			Journal: e.journal, Emit: e.display.Show,
-			Report: func(group *plan.Group, r *result.Result) error { return e.report(ctx, group, r) },
+			Report: func(group *plan.Group, r *result.Result) error { return e.reportGroup(ctx, group, r) },
 		}
 		err = run.Execute(ctx)
 	}
 	err = e.conclude(ctx, err)
-	e.say(result.Essential, "The log for this run is in %s", log.Name())
-	e.say(result.Routine, "runhpc finished at %s; %.0f total seconds elapsed", time.Now().Format(timeLayout), time.Since(started).Seconds())
+	if !e.ahead || err != nil {
+		e.say(result.Essential, "The log for this run is in %s", log.Name())
+		e.say(result.Routine, "runhpc finished at %s; %.0f total seconds elapsed", time.Now().Format(timeLayout), time.Since(started).Seconds())
+	}
 	if logErr := e.display.Close(); logErr != nil {
 		_, _ = fmt.Fprintf(e.Err, "error: the log is incomplete: %v\n", logErr)
 		if err == nil {
@@ -103,6 +134,29 @@ func (e *execution) execute(ctx context.Context) ([]Reported, error) {
 		}
 	}
 	return e.reported, err
+}
+
+// reportGroup writes a group's reports, and tells the journal where its raw file is.
+func (e *execution) reportGroup(ctx context.Context, group *plan.Group, r *result.Result) error {
+	r.Remarks = slices.Concat(r.Remarks, modulesLoaded(group))
+	before := len(e.reported)
+	err := e.report(ctx, group, r)
+	if e.journal != nil && len(e.reported) > before {
+		err = errors.Join(err, e.journal.AddRawFile(group.Name(), e.reported[before].Path))
+	}
+	return err
+}
+
+// modulesLoaded names the versions that the config's modules stood for, and all that they brought along.
+func modulesLoaded(group *plan.Group) []string {
+	var remarks []string
+	for _, job := range group.Jobs {
+		remark := "Modules loaded: " + strings.ReplaceAll(job.Environ.Get("LOADEDMODULES"), ":", " ")
+		if len(job.Build.Modules) > 0 && !slices.Contains(remarks, remark) {
+			remarks = append(remarks, remark)
+		}
+	}
+	return remarks
 }
 
 func (e *execution) say(to result.Audience, format string, args ...any) {
@@ -182,7 +236,7 @@ func (e *execution) conclude(ctx context.Context, err error) error {
 		e.say(result.Alarm, "error: %v", err)
 		err = ErrFailed
 	}
-	if e.journal != nil {
+	if e.journal != nil && e.header.Order == "" {
 		e.say(result.Alarm, "To finish this run: %s", resumeCommand(e.number, &e.plan.Options))
 	}
 	return err

@@ -20,9 +20,10 @@ import (
 	"github.com/runhpc/runhpc/internal/workdir"
 )
 
-// Resume finishes an interrupted run. The line's word is its number, and its options say where its output root is.
+// Resume finishes an interrupted run or sweep. The line's word is its number. Its
+// options say where its output root is, and how a new job is to differ from the last.
 func (c *Caller) Resume(ctx context.Context, line option.Line) ([]Reported, error) {
-	resultDir, err := c.resultDir(ctx, line)
+	resultDir, err := c.resultDir(ctx, line.Without(JobOptions...))
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +31,7 @@ func (c *Caller) Resume(ctx context.Context, line option.Line) ([]Reported, erro
 	if err != nil {
 		return nil, err
 	}
-	return c.resume(ctx, resultDir, number)
+	return c.resume(ctx, resultDir, number, line)
 }
 
 // resultDir finds the folder that a run with this line would report to.
@@ -53,23 +54,37 @@ func runToResume(resultDir string, words []string) (int, error) {
 		}
 		return number, nil
 	}
-	names, _ := fs.Glob(os.DirFS(resultDir), "hpc2021.*.journal")
+	names, _ := fs.Glob(os.DirFS(resultDir), "hpc2021.*.*")
 	var numbers []int
 	for _, name := range names {
-		if number, err := strconv.Atoi(strings.Split(name, ".")[1]); err == nil {
+		parts := strings.Split(name, ".")
+		if number, err := strconv.Atoi(parts[1]); err == nil && len(parts) == 3 && (parts[2] == "journal" || parts[2] == orderExtension) {
 			numbers = append(numbers, number)
 		}
 	}
 	slices.Sort(numbers)
 	for _, number := range slices.Backward(numbers) {
-		if progress, err := journal.Read(workdir.RunFile(resultDir, number, "journal")); err != nil || !progress.Complete {
+		if isUnfinished(resultDir, number) {
 			return number, nil
 		}
 	}
 	return 0, diag.Errorf(diag.Place{}, "no run in %s is unfinished", resultDir).WithHint("give the --output_root or the --config of the run")
 }
 
-func (c *Caller) resume(ctx context.Context, resultDir string, number int) ([]Reported, error) {
+// isUnfinished counts a run whose record can't be read, so that the fault is shown.
+func isUnfinished(resultDir string, number int) bool {
+	if folder := workdir.RunFile(resultDir, number, orderExtension); exists(folder) {
+		o, err := readOrder(folder)
+		return err != nil || !o.complete()
+	}
+	progress, err := journal.Read(workdir.RunFile(resultDir, number, "journal"))
+	return err != nil || !progress.Complete
+}
+
+func (c *Caller) resume(ctx context.Context, resultDir string, number int, changes option.Line) ([]Reported, error) {
+	if folder := workdir.RunFile(resultDir, number, orderExtension); exists(folder) {
+		return c.resumeOrder(ctx, folder, changes)
+	}
 	path := workdir.RunFile(resultDir, number, "journal")
 	before, err := journal.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -77,11 +92,21 @@ func (c *Caller) resume(ctx context.Context, resultDir string, number int) ([]Re
 	} else if err != nil {
 		return nil, err
 	}
+	if before.Order != "" {
+		return c.resumeOrder(ctx, before.Order, changes)
+	}
+	if err := refuseJobOptions(changes, fmt.Sprintf("runhpc did not submit run %03d", number)); err != nil {
+		return nil, err
+	}
+	if before.Nodes > 0 && !c.inJob() {
+		return nil, diag.Errorf(diag.Place{}, "run %03d was started inside a job, and this is not one", number).
+			WithHint("resume it in a job of %s", counted(before.Nodes, "node"))
+	}
 	line, err := option.Parse(before.Args, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	original, err := c.as(before.Header)
+	original, err := c.as(before.Dir, before.SPEC)
 	if err != nil {
 		return nil, err
 	}
@@ -89,22 +114,29 @@ func (c *Caller) resume(ctx context.Context, resultDir string, number int) ([]Re
 	if err != nil {
 		return nil, err
 	}
-	if changes := changedFacts(before.Facts, factsOf(p)); len(changes) > 0 {
-		return nil, diag.Errorf(diag.Place{}, "can't resume run %03d: %s", number, strings.Join(changes, "; ")).WithHint("put it back as it was, or start a new run")
-	}
 	if !sameFile(p.plan.ResultDir, resultDir) {
 		return nil, fmt.Errorf("can't resume run %03d: it was started in %s, and its files have moved", number, p.plan.ResultDir)
 	}
+	return original.goOn(ctx, p, number, before.Header)
+}
 
-	e := &execution{Caller: original, planned: p, number: number, header: before.Header, resumed: true}
-	unlock, err := workdir.Locker{Off: !p.plan.Locking}.Try(e.file("log"))
+// goOn runs what a run's journal lacks.
+func (c *Caller) goOn(ctx context.Context, p *planned, number int, header journal.Header) ([]Reported, error) {
+	if changes := changedFacts(header.Facts, factsOf(p)); len(changes) > 0 {
+		return nil, diag.Errorf(diag.Place{}, "can't resume run %03d: %s", number, strings.Join(changes, "; ")).WithHint("put it back as it was, or start a new run")
+	}
+	if nodes := c.nodesFor(p); header.Nodes > 0 && nodes != header.Nodes {
+		return nil, fmt.Errorf("can't resume run %03d: it had %s, and this job has %d", number, counted(header.Nodes, "node"), nodes)
+	}
+	e := &execution{Caller: c, planned: p, number: number, header: header, resumed: true}
+	unlock, err := p.locker().Try(e.file("log"))
 	if err != nil {
 		return nil, err
 	} else if unlock == nil {
 		return nil, fmt.Errorf("run %03d is still going on", number)
 	}
 	defer unlock()
-	if e.journal, err = journal.Open(path); err != nil {
+	if e.journal, err = journal.Open(e.file("journal")); err != nil {
 		return nil, err
 	}
 	if e.journal.Complete {
@@ -114,13 +146,12 @@ func (c *Caller) resume(ctx context.Context, resultDir string, number int) ([]Re
 }
 
 // as gives the caller as it stood when a run began: in that folder, and with that $SPEC.
-func (c *Caller) as(header journal.Header) (*Caller, error) {
-	original := *c
-	original.Dir, original.Environ = header.Dir, c.Environ.Without("SPEC").With("PWD="+header.Dir)
-	if header.SPEC != "" {
-		original.Environ = original.Environ.With("SPEC=" + header.SPEC)
+func (c *Caller) as(dir, spec string) (*Caller, error) {
+	original := c.withEnviron(c.Environ.Without("SPEC").With("PWD=" + dir))
+	if original.Dir = dir; spec != "" {
+		original.Environ = original.Environ.With("SPEC=" + spec)
 	}
-	return &original, os.Chdir(header.Dir)
+	return original, os.Chdir(dir)
 }
 
 func sameFile(a, b string) bool {
@@ -137,10 +168,7 @@ func factsOf(p *planned) []result.Setting {
 		add(fmt.Sprintf("%s%d, %s,", filePrefix, i+1, filepath.Base(file.Name)), fmt.Sprintf("%x", sha256.Sum256([]byte(file.Text))))
 	}
 	for _, macro := range p.config.MacrosRead() {
-		// A new job has another number, other nodes and its own scratch folder.
-		name, fromEnvironment := strings.CutPrefix(macro.Name, "ENV_")
-		perJob := strings.HasPrefix(name, "SLURM") || strings.HasPrefix(name, "PBS_") || name == "TMPDIR" || name == "HOSTNAME"
-		if fromEnvironment && !perJob {
+		if name, lasting := lastingVariable(macro.Name); lasting {
 			add("$"+name, textfile.Redact(macro.Value))
 		}
 	}
@@ -150,6 +178,14 @@ func factsOf(p *planned) []result.Setting {
 		}
 	}
 	return facts
+}
+
+// lastingVariable gives the variable behind an ENV_ macro, unless it changes from job to job:
+// a new one has another number, other nodes and its own scratch folder.
+func lastingVariable(macro string) (name string, lasting bool) {
+	name, fromEnvironment := strings.CutPrefix(macro, option.EnvPrefix)
+	perJob := strings.HasPrefix(name, "SLURM") || strings.HasPrefix(name, "PBS_") || name == "TMPDIR" || name == "HOSTNAME"
+	return name, fromEnvironment && !perJob
 }
 
 const filePrefix = "config file "

@@ -29,10 +29,7 @@ func (c *Caller) Run(ctx context.Context, request Request) ([]Reported, error) {
 	if err := refuseMisplaced(line); err != nil {
 		return nil, err
 	}
-	why := toRun
-	if line.Bool("fake") {
-		why = toPreview
-	}
+	c, why := c.submitterOf(line), purposeOf(line)
 	p, err := c.prepare(ctx, line, why)
 	if err != nil {
 		return nil, err
@@ -41,6 +38,8 @@ func (c *Caller) Run(ctx context.Context, request Request) ([]Reported, error) {
 	case p.plan.Action.Cleans():
 		c.diagnose(p.problems)
 		return nil, c.clean(ctx, p, why == toPreview)
+	case c.needsJob(p):
+		return c.place(ctx, c.orderOf(p, request.Remarks), why)
 	case why == toPreview:
 		c.diagnose(p.problems)
 		c.printf("%s", c.heading(p, "# ")+harness.Fake(p.plan, c.Executable))
@@ -49,27 +48,55 @@ func (c *Caller) Run(ctx context.Context, request Request) ([]Reported, error) {
 	return c.start(ctx, p, request.Remarks)
 }
 
+func purposeOf(line option.Line) purpose {
+	if line.Bool("fake") {
+		return toPreview
+	}
+	return toRun
+}
+
 // prepare gives a plan that can be carried out, or shows all that is wrong with it.
 func (c *Caller) prepare(ctx context.Context, line option.Line, why purpose) (*planned, error) {
 	in, err := c.load(line, onlySPEChpc)
 	if err != nil {
 		return nil, err
 	}
+	p, err := c.planHere(ctx, in, why)
+	if err != nil {
+		return nil, err
+	}
+	c.checkJob(p, why)
+	if err := c.refuseErrors(p.problems); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// planHere plans for the allocation that this process has.
+func (c *Caller) planHere(ctx context.Context, in *inputs, why purpose) (p *planned, err error) {
 	if len(in.selections) == 0 && !in.problems.HasErrors() {
 		return nil, c.explainNoSelection(ctx, in)
 	}
-	p := c.makePlan(ctx, in, why)
+	within := c
+	if why != toPreview {
+		if within, err = c.narrowed(in); err != nil {
+			return nil, err
+		}
+	}
+	p = within.makePlan(ctx, in, why)
 	if why == toRun && p.plan.Action.Runs() {
 		c.checkSurroundings(in)
 	}
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+	return p, context.Cause(ctx)
+}
+
+// refuseErrors shows all the problems if any is an error.
+func (c *Caller) refuseErrors(problems diag.List) error {
+	if !problems.HasErrors() {
+		return nil
 	}
-	if p.problems.HasErrors() {
-		c.diagnose(p.problems)
-		return nil, ErrRefused
-	}
-	return p, nil
+	c.diagnose(problems)
+	return ErrRefused
 }
 
 // refuseMisplaced keeps an option of another command from being silently ignored.

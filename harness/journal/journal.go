@@ -33,6 +33,10 @@ type Header struct {
 	Remarks []string `json:"remarks,omitempty"`
 	// Facts must all be the same for the run to be resumed.
 	Facts []result.Setting `json:"facts"`
+	// Nodes is the size of the allocation that the run had, or 0 outside one.
+	Nodes int `json:"nodes,omitempty"`
+	// Order is the folder of the batch job or sweep that the run is a part of, or "".
+	Order string `json:"order,omitempty"`
 }
 
 // A Key names one iteration. Group is the suite and size, as in "open/ref".
@@ -52,10 +56,16 @@ type Hashes struct {
 
 // An entry has one of its fields set.
 type entry struct {
-	Hashes *Hashes `json:"hashes,omitempty"`
-	Finished    *finished         `json:"finished,omitempty"`
-	Reported    *reported         `json:"reported,omitempty"`
-	Complete    bool              `json:"complete,omitempty"`
+	Hashes   *Hashes   `json:"hashes,omitempty"`
+	Finished *finished `json:"finished,omitempty"`
+	Reported *reported `json:"reported,omitempty"`
+	Raw      *raw      `json:"raw,omitempty"`
+	Complete bool      `json:"complete,omitempty"`
+}
+
+type raw struct {
+	Group string `json:"group"`
+	Path  string `json:"path"`
 }
 
 type finished struct {
@@ -72,12 +82,16 @@ type reported struct {
 type Progress struct {
 	Header
 	Hashes
-	Iterations  map[Key]result.Iteration
+	Iterations map[Key]result.Iteration
 	// Reported maps each group whose final reports are written to whether it was correct.
 	Reported map[string]bool
+	// RawFiles maps each group that has a raw file, whole or not, to its path.
+	RawFiles map[string]string
 	Complete bool
 	// length leaves out a last line that a crash cut short.
 	length int64
+	// failingFrom is where the failed iterations at the end start, or 0.
+	failingFrom int64
 }
 
 // A Journal is open for adding. Its Progress is as it stood when opened.
@@ -111,6 +125,16 @@ func Open(path string) (*Journal, error) {
 	return openAt(path, progress)
 }
 
+// Rewind takes back the failed iterations at a journal's end, and all that came after them.
+// It is for failures that the end of a job caused, and reports whether there were any.
+func Rewind(path string) (bool, error) {
+	progress, err := Read(path)
+	if err != nil || progress.failingFrom == 0 {
+		return false, err
+	}
+	return true, os.Truncate(path, progress.failingFrom)
+}
+
 func openAt(path string, progress Progress) (*Journal, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	return &Journal{Progress: progress, file: file}, err
@@ -122,7 +146,7 @@ func Read(path string) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
-	p := Progress{Iterations: map[Key]result.Iteration{}, Reported: map[string]bool{}}
+	p := Progress{Iterations: map[Key]result.Iteration{}, Reported: map[string]bool{}, RawFiles: map[string]string{}}
 	number := 0
 	for line := range bytes.Lines(data) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
@@ -165,9 +189,17 @@ func (p *Progress) readEntry(line []byte) error {
 	}
 	if e.Finished != nil {
 		p.Iterations[e.Finished.Key] = e.Finished.Iteration
+		if e.Finished.Status == result.Success {
+			p.failingFrom = 0
+		} else if p.failingFrom == 0 {
+			p.failingFrom = p.length
+		}
 	}
 	if e.Reported != nil {
 		p.Reported[e.Reported.Group] = e.Reported.Correct
+	}
+	if e.Raw != nil {
+		p.RawFiles[e.Raw.Group] = e.Raw.Path
 	}
 	p.Complete = p.Complete || e.Complete
 	return nil
@@ -185,6 +217,9 @@ func (j *Journal) AddIteration(key Key, iteration result.Iteration) error {
 func (j *Journal) AddReported(group string, correct bool) error {
 	return j.add(entry{Reported: &reported{group, correct}})
 }
+
+// AddRawFile records where a group's result is.
+func (j *Journal) AddRawFile(group, path string) error { return j.add(entry{Raw: &raw{group, path}}) }
 
 // AddComplete records that nothing is left to resume.
 func (j *Journal) AddComplete() error { return j.add(entry{Complete: true}) }
