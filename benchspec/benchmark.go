@@ -36,6 +36,8 @@ type Benchmark struct {
 	text string
 	// anySuite marks a manifest so broken that it may belong to any suite.
 	anySuite bool
+	// skimmed marks a built-in manifest of which only the suites and the like have been read.
+	skimmed bool
 }
 
 // Number gives "505" for 505.lbm_t, and "" for a name that has none.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Suite is a set of benchmarks with one score.
@@ -17,7 +18,8 @@ type Suite struct {
 	Members []*Benchmark
 }
 
-// A Library holds the benchmarks and suites of one product. It does not change once it is made.
+// A Library holds the benchmarks and suites of one product. It reads
+// a built-in manifest in full when it first hands the benchmark out.
 type Library struct {
 	family     string
 	benchmarks []*Benchmark
@@ -26,7 +28,8 @@ type Library struct {
 	// auxiliary sets have sections in a config, but no score.
 	auxiliary map[string][]*Benchmark
 	// unlisted is true where no list of the product's benchmarks is known.
-	unlisted bool
+	unlisted   bool
+	completing sync.Mutex
 }
 
 func newLibrary(family string, byName map[string]*Benchmark) *Library {
@@ -70,19 +73,34 @@ func (s *Suite) sortKey() string {
 }
 
 // Benchmarks lists all of them, installed or not, in order of number.
-func (l *Library) Benchmarks() []*Benchmark { return l.benchmarks }
+func (l *Library) Benchmarks() []*Benchmark {
+	l.complete(l.benchmarks...)
+	return l.benchmarks
+}
 
 // Suites lists SPEC's suites, and then the others by name.
-func (l *Library) Suites() []*Suite { return l.suites }
+func (l *Library) Suites() []*Suite {
+	l.complete(l.benchmarks...)
+	return l.suites
+}
 
 // Lookup finds a benchmark by its full name.
 func (l *Library) Lookup(name string) (*Benchmark, bool) {
 	b, ok := l.byName[name]
+	l.complete(b)
 	return b, ok
 }
 
 // Suite finds a suite by its name.
 func (l *Library) Suite(name string) (*Suite, bool) {
+	s, ok := l.suite(name)
+	if ok {
+		l.complete(s.Members...)
+	}
+	return s, ok
+}
+
+func (l *Library) suite(name string) (*Suite, bool) {
 	i := slices.IndexFunc(l.suites, func(s *Suite) bool { return s.Name == name })
 	if i < 0 {
 		return nil, false
@@ -98,6 +116,7 @@ func (l *Library) StandIn(spec *Benchmark) (*Benchmark, bool) {
 			found = b
 		}
 	}
+	l.complete(found)
 	return found, found != nil
 }
 
@@ -143,7 +162,7 @@ func (l *Library) setNames() []string {
 }
 
 func (l *Library) isSet(name string) bool {
-	_, isSuite := l.Suite(name)
+	_, isSuite := l.suite(name)
 	_, isAuxiliary := l.auxiliary[name]
 	return isSuite || isAuxiliary
 }

@@ -35,7 +35,11 @@ func load(embedded fs.FS, top string, dirs []string) (*Library, diag.List) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, b := range found {
-		group.Go(func() error { b.read(); return nil })
+		if b.Builtin {
+			b.skim()
+		} else {
+			group.Go(func() error { b.read(); return nil })
+		}
 	}
 	byName := map[string]*Benchmark{}
 	for name := range specCatalog().benchmarks {

@@ -80,6 +80,8 @@ type Workload struct {
 	RefTime  float64 `toml:"reftime"`
 	MinRanks int     `toml:"min_ranks"`
 	MaxRanks int     `toml:"max_ranks"`
+	// RanksMultiple is 2 for a program that pairs its ranks.
+	RanksMultiple int `toml:"ranks_multiple"`
 	// Reportable lets a size other than ref be reported, under a metric of its own.
 	Reportable bool `toml:"reportable"`
 	Checks

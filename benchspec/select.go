@@ -59,6 +59,9 @@ func (l *Library) Select(words []string) ([]Selection, diag.List) {
 		return nil, problems
 	}
 	selections := l.gather(choices, excluded)
+	for _, selection := range selections {
+		l.complete(selection.Suite.Members...)
+	}
 	problems = slices.Concat(l.idleExclusions(exclusions, choices), l.broken(choices, excluded))
 	if len(selections) == 0 && !problems.HasErrors() {
 		problems.Add(diag.Errorf(diag.Place{}, "no benchmark is selected").WithHint("name a benchmark, or one of the suites %s", listSome(l.setNames())))

@@ -29,6 +29,7 @@ func (v *validator) workload(size string) {
 	v.notNegative(at.with("reftime"), w.RefTime)
 	v.notNegative(at.with("min_ranks"), float64(w.MinRanks))
 	v.notNegative(at.with("max_ranks"), float64(w.MaxRanks))
+	v.notNegative(at.with("ranks_multiple"), float64(w.RanksMultiple))
 	if w.MaxRanks > 0 && w.MinRanks > w.MaxRanks {
 		v.fail(at.with("min_ranks"), "min_ranks is above max_ranks")
 	}

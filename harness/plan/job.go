@@ -148,6 +148,9 @@ func (p *planner) checkRanks(t *target, j *Job, submit command) (confirmed bool)
 	}
 	if j.Ranks < w.MinRanks {
 		p.add(diag.Errorf(at, "%s needs at least %d ranks, not %d", j.Benchmark, w.MinRanks, j.Ranks).WithHint("add --ranks %d", w.MinRanks))
+	} else if w.RanksMultiple > 0 && j.Ranks%w.RanksMultiple != 0 {
+		p.add(diag.Errorf(at, "%s needs a multiple of %d ranks, not %d", j.Benchmark, w.RanksMultiple, j.Ranks).
+			WithHint("change --ranks, or leave it out with ^%s", j.Benchmark))
 	}
 	if submit.Template == "" || submit.Template == holeCommand {
 		if j.Ranks > 1 && p.plan.Action != Report {

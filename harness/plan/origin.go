@@ -132,7 +132,16 @@ func fromPlace(b *Build, place string) (absence string) {
 			return ""
 		}
 	}
-	return fmt.Sprintf("there is no program %s at %s", b.Spec.Exe, place)
+	return fmt.Sprintf("%s has no program %s", place, productNames(b.Spec.ProgramFiles()))
+}
+
+// productNames lists for a message what a program may be called.
+func productNames(files []string) string {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = filepath.Base(file)
+	}
+	return strings.Join(unique(names), " or ")
 }
 
 // warnOriginUnused finds lines that only a benchmark with an origin, or with a source folder, could heed.

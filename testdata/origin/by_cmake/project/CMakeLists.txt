@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.13)
+project(stencil C)
+file(WRITE ${PROJECT_SOURCE_DIR}/width.h "#define WIDTH ${WIDTH}\n")
+add_library(points SHARED points.c)
+add_subdirectory(app)

@@ -1,0 +1,2 @@
+add_executable(stencil main.c)
+target_link_libraries(stencil points)

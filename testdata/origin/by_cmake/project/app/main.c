@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+int points(void);
+
+int main(void)
+{
+    printf("points %d\n", points());
+    return 0;
+}

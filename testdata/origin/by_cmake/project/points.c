@@ -1,0 +1,3 @@
+#include "width.h"
+
+int points(void) { return WIDTH * SCALE; }

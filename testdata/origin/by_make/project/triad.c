@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+int main(void)
+{
+    printf("scale %d\ndone\n", SCALE);
+    return 0;
+}
