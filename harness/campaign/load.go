@@ -92,10 +92,10 @@ func (c *Caller) loadLibrary(line option.Line) (*benchspec.Library, diag.List) {
 
 // loadConfig reads the config a second time if it sizes the allocation itself, since its macros depend on that.
 func (c *Caller) loadConfig(in *inputs, input cfgparse.Input) {
-	real := probe.Allocation(c.Environ.Get)
+	actual := probe.Allocation(c.Environ.Get)
 	var problems diag.List
 	read := func(asked shape) {
-		in.allocation, input.Environ = asked.standIn(real, c.Environ)
+		in.allocation, input.Environ = asked.standIn(actual, c.Environ)
 		input.HostMacro = macrosOf(in.allocation)
 		in.config, problems = cfgparse.Load(input)
 	}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/harness/result"
@@ -23,26 +25,24 @@ type departure struct {
 // recordDifferences adds a remark for each way in which the planned run is not the published one.
 func (r *reproduction) recordDifferences(p *planned) error {
 	r.refuseDescription(p)
-	// The size of the job is no setting of the publisher's, but the config can't be read without it.
-	var shape []string
-	for _, name := range []string{"nodes", "tasks_per_node"} {
-		if r.own.Has(name) && !r.asPublished.Has(name) {
-			shape = append(shape, "--"+name+"="+r.own.Text(name))
-		}
+	// The config can't be read without the size of the job, nor its markers without the user's benchmarks.
+	needed := r.own.Without(slices.DeleteFunc(r.own.Names(), func(name string) bool {
+		return name == "benchspec" || (name == "nodes" || name == "tasks_per_node") && !r.asPublished.Has(name)
+	})...)
+	needed.Words = nil
+	nodesWere, nodesHere := r.publishedNodes(), p.allocation.NodeCount
+	resized := nodesWere > 0 && nodesHere > 0 && nodesWere != nodesHere
+	if resized {
+		asThen, _ := option.Parse([]string{"--nodes", strconv.Itoa(nodesWere)}, nil) // It is a count.
+		needed = needed.Merge(asThen)
 	}
-	line, err := option.Parse(shape, nil)
-	if err != nil {
-		return err
-	}
-	line = r.own.Without(slices.DeleteFunc(r.own.Names(), func(name string) bool { return name == "benchspec" })...).Merge(line)
-	line.Words = nil
-	baseline, err := r.loadLayers(r.asPublished.Merge(line), nil, onlySPEChpc)
+	baseline, err := r.loadLayers(r.asPublished.Merge(needed), nil, onlySPEChpc)
 	if err != nil {
 		return err
 	}
 	r.departures = departuresFrom(baseline.config, p)
-	if was, here := strings.Join(baseline.selectionWords, " "), strings.Join(p.selectionWords, " "); was != here {
-		r.differs("the selection", quoted([]string{here}), quoted([]string{was}))
+	if len(baseline.selections) > 0 && !slices.EqualFunc(baseline.selections, p.selections, sameSelection) {
+		r.differs("the selection", strings.Join(p.selectionWords, " "), strings.Join(baseline.selectionWords, " "))
 	}
 	if r.Rehearse {
 		return nil
@@ -53,12 +53,16 @@ func (r *reproduction) recordDifferences(p *planned) error {
 	for _, d := range r.departures {
 		r.differs(d.key, quoted(d.here), quoted(d.was))
 	}
-	if was, here := r.publishedNodes(), p.allocation.NodeCount; was > 0 && here > 0 && was != here {
-		r.differs("the node count", fmt.Sprint(here), fmt.Sprint(was))
+	if resized {
+		r.differs("the node count", strconv.Itoa(nodesHere), strconv.Itoa(nodesWere))
 	}
 	r.recordMacros(p)
 	r.checkLayout(p)
 	return nil
+}
+
+func sameSelection(a, b benchspec.Selection) bool {
+	return a.Suite.Name == b.Suite.Name && slices.EqualFunc(a.Benchmarks, b.Benchmarks, func(x, y *benchspec.Benchmark) bool { return x.Name == y.Name })
 }
 
 func (r *reproduction) differs(what, here, was string) {
@@ -106,10 +110,10 @@ func departuresFrom(baseline *cfgparse.Config, p *planned) []departure {
 
 func addDepartures(found map[string]*departure, was, here cfgparse.Settings) {
 	kinds := []option.Kind{option.KindOption, option.KindMakeVariable, option.KindUser, option.KindEnv, option.KindPreEnv, option.KindLimit}
-	// These can't change a time, and some are nobody else's business.
+	// These can't change a time, and some are nobody else's business. The node count has its own remark.
 	idle := []string{
 		"output_root", "expid", "offline", "http_proxy", "http_timeout", "output_format", "verbose", "teeout", "mailto",
-		"scheduler", "walltime", "account", "scheduler_directive",
+		"nodes", "scheduler", "walltime", "account", "scheduler_directive",
 	}
 	note := func(values *[]string, value string) {
 		if !slices.Contains(*values, value) {

@@ -72,6 +72,9 @@ func (r *reproduction) readPublished() error {
 		if r.source, err = r.findConfig(r.file); err != nil {
 			return err
 		}
+		if strings.ContainsRune(r.source.Text, 0) {
+			return diag.Errorf(at, "it is neither a config nor a result")
+		}
 		identity = r.source.Text
 		r.run, err = published.FromConfig(r.source.Text)
 	}

@@ -23,6 +23,12 @@ func ParseInvocation(invocation string) (option.Line, error) {
 	if err != nil || len(words) == 0 {
 		words = strings.Fields(invocation)
 	}
+	// SPEC's tool ends the line with its own summary, in which colons join lists.
+	for i := 1; i < len(words); i++ {
+		if words[i-1] == "--tune" || words[i-1] == "--size" {
+			words[i] = strings.ReplaceAll(words[i], ":", ",")
+		}
+	}
 	return option.Parse(words[min(1, len(words)):], nil)
 }
 
