@@ -29,10 +29,13 @@ type record struct {
 func readRecord(exe string) (record, error) {
 	var r record
 	text, err := os.ReadFile(beside(exe, "json"))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && json.Unmarshal(text, &r) != nil {
-		return record{}, nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return r, err
 	}
-	return r, err
+	if damaged := json.Unmarshal(text, &r) != nil; damaged {
+		r = record{}
+	}
+	return r, nil
 }
 
 // publish writes the record first: a crash in between leaves no executable, never one that looks like someone else's.

@@ -29,11 +29,13 @@ type listed struct {
 // List prints the suites and the benchmarks that can be run, or those that the line selects.
 func (c *Caller) List(line option.Line, asJSON bool) error {
 	library, problems := c.loadLibrary(line)
-	benchmarks, suites := library.Benchmarks(), library.Suites()
-	if len(line.Words) > 0 {
+	var benchmarks []*benchspec.Benchmark
+	var suites []*benchspec.Suite
+	if len(line.Words) == 0 {
+		benchmarks, suites = library.Benchmarks(), library.Suites()
+	} else {
 		selections, more := library.Select(line.Words)
 		problems.Add(more...)
-		benchmarks, suites = nil, nil
 		for _, selection := range selections {
 			benchmarks, suites = append(benchmarks, selection.Benchmarks...), append(suites, selection.Suite)
 		}

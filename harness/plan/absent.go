@@ -76,9 +76,9 @@ func (p *planner) probe(b *Build) (absence string) {
 	switch compiler := b.Compilers[0]; {
 	case p.plan.NoBuild:
 		return "it has not been built, and nobuild is on"
-	case compiler.Absent:
+	case compiler.Absent && !p.Host.Exists(b.Exe):
 		return compiler.Missing().Message
-	case !p.mayStart() || b.Dynamic || p.list.HasErrors():
+	case compiler.Absent || !p.mayStart() || b.Dynamic || p.list.HasErrors():
 		return ""
 	}
 	source := map[benchspec.Language]string{benchspec.C: "probe.c", benchspec.CXX: "probe.cpp", benchspec.Fortran: "probe.f90"}[b.Spec.Language]

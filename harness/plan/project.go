@@ -206,7 +206,7 @@ func projectSteps(b *Build) []flags.Step {
 	link[0].Variable = compiler
 	commands := b.Project.Commands
 	step := func(name string, recipe Recipe, command string) flags.Step {
-		handed := append(recipe[:1:1], slices.DeleteFunc(slices.Clone(recipe[1:]), func(term Term) bool { return !isFlags(term) })...)
+		handed := slices.Concat(recipe[:1], slices.DeleteFunc(slices.Clone(recipe[1:]), func(term Term) bool { return !isFlags(term) }))
 		step := handed.step(name, b.Values, "", "")
 		step.Command = textfile.Redact(command)
 		return step
