@@ -53,6 +53,8 @@ func describeCharacter(r rune) (name, plain string) {
 		return "a typographic hyphen", "-"
 	case unicode.Is(unicode.Cf, r):
 		return "an invisible character", ""
+	case r == '\f' || r == '\v' || r == '\x1a':
+		return "a control character", ""
 	case r == 0:
 		return "a NUL byte", ""
 	}

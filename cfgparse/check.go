@@ -48,14 +48,14 @@ func (c *Config) checkValue(k *key, v Value) diag.List {
 	if len(found) == 0 && k.option != nil {
 		found.Add(checkType(k, v)...)
 	}
-	return found
+	return append(found, checkSplitPaths(k, v)...)
 }
 
 func checkCharacters(k *key, v Value) diag.List {
 	text := v.Text
 	for _, f := range v.Frozen {
 		// A folder is called what it is called.
-		if f.Key == "top" || f.Key == "configpath" {
+		if f.isPath() {
 			text = strings.ReplaceAll(text, f.Text, "")
 		}
 	}
@@ -79,10 +79,8 @@ func checkCharacters(k *key, v Value) diag.List {
 
 func checkType(k *key, v Value) diag.List {
 	switch {
-	case k.name == "label" && (strings.Trim(v.Text, ".") == "" || strings.ContainsFunc(v.Text, func(r rune) bool { return !isLabelRune(r) })):
-		return diag.List{diag.Errorf(v.At(), "%q is not a label", v.Text).WithHint("a label has letters, digits, _, - and .")}
-	case k.name == "expid" && v.Text != "" && !filepath.IsLocal(v.Text):
-		return diag.List{diag.Errorf(v.At(), "expid %q leads out of the output root", v.Text).WithHint("use a plain folder name, and output_root to move the output")}
+	case k.name == "label" || k.name == "expid" && v.Text != "":
+		return checkFolderName(k, v)
 	case k.option.Type == option.Bool && v.Text == "":
 		return nil
 	}
@@ -103,3 +101,36 @@ func checkType(k *key, v Value) diag.List {
 	}
 	return diag.List{d}
 }
+
+// checkFolderName is for a value that becomes part of a path, and so must not lead out of the output root.
+func checkFolderName(k *key, v Value) diag.List {
+	switch {
+	case len(v.Text) > maxFolderName:
+		return diag.List{diag.Errorf(v.At(), "the %s is longer than the limit of %d characters", k.name, maxFolderName)}
+	case strings.Trim(v.Text, ".") != "" && !strings.ContainsFunc(v.Text, func(r rune) bool { return !isLabelRune(r) }):
+		return nil
+	case k.name == "label":
+		return diag.List{diag.Errorf(v.At(), "%q is not a label", v.Text).WithHint("a label has letters, digits, _, - and .")}
+	}
+	fault := "can't name a folder"
+	if !filepath.IsLocal(v.Text) {
+		fault = "leads out of the output root"
+	}
+	return diag.List{diag.Errorf(v.At(), "expid %q %s", v.Text, fault).WithHint("use only letters, digits, _, - and .; output_root moves the output")}
+}
+
+// checkSplitPaths warns where the shell would cut $[top] or $[configpath] in two.
+func checkSplitPaths(k *key, v Value) diag.List {
+	if k.kind != option.KindMakeVariable && k.whole != submitKey || strings.ContainsAny(v.Text, `"'`) {
+		return nil
+	}
+	var found diag.List
+	for _, f := range v.Frozen {
+		if f.isPath() && strings.ContainsAny(f.Text, blanks) {
+			found.Add(diag.Warnf(f.At, "$[%s] is %q, which the shell will split at the blank", f.Key, f.Text).WithHint(`write "$[%s]" with the quotes`, f.Key))
+		}
+	}
+	return found
+}
+
+func (f Frozen) isPath() bool { return f.Key == "top" || f.Key == "configpath" }

@@ -130,20 +130,13 @@ func (c *Config) Files() []Source { return c.files }
 // checkLabelOverride refuses a --label that selects nothing, which is most often a typo.
 func (c *Config) checkLabelOverride(report *reporter) {
 	below := c.Header()
-	top := len(c.layers) - 1
 	label, _ := below.Get("label")
 	if len(label.Origins) == 0 || label.Origins[len(label.Origins)-1].Layer != LayerCommandLine || below.Bool("allow_label_override") {
 		return
 	}
 	below.chain = below.chain[:len(below.chain)-1]
-	known := []string{below.Text("label")}
-	for _, l := range c.layers[:top] {
-		for _, s := range l.statements {
-			if s.marker != nil {
-				known = append(known, s.marker.part(labelPart)...)
-			}
-		}
-	}
+	known, _ := c.markerLabels()
+	known = append(known, below.Text("label"), defaultWord)
 	if slices.Contains(known, c.label) {
 		return
 	}
@@ -152,4 +145,21 @@ func (c *Config) checkLabelOverride(report *reporter) {
 		hint = guess + " Otherwise, " + hint
 	}
 	report.add(diag.Errorf(label.At(), "the label %q is in no section marker of %s", c.label, c.input.Config.Name).WithHint("%s", hint))
+}
+
+// markerLabels lists each label in a marker other than "default", and its place.
+func (c *Config) markerLabels() (labels []string, places []diag.Place) {
+	for _, l := range c.layers {
+		for _, s := range l.statements {
+			if s.marker == nil {
+				continue
+			}
+			for _, label := range s.marker.part(labelPart) {
+				if label != defaultWord {
+					labels, places = append(labels, label), append(places, s.at)
+				}
+			}
+		}
+	}
+	return labels, places
 }

@@ -13,6 +13,8 @@ import (
 
 var directiveNames = []string{"define", "undef", "ifdef", "ifndef", "if", "elif", "else", "endif", "info", "warning", "error", "dumpmacros"}
 
+const firstColumnHint = "the % of a directive must be in the first column"
+
 // A conditional is an %if whose %endif has not come yet.
 type conditional struct {
 	at diag.Place
@@ -104,6 +106,8 @@ func (f *fileReader) test(c *conditional, name, argument string, at diag.Place) 
 			at.Column += len([]rune(argument[:syntax.Offset]))
 		}
 		f.syntaxError(diag.Errorf(at, "cannot evaluate the condition of %%%s: %v", name, err), argument)
+	} else if doubt := f.macros.evaluator.Doubt; doubt != nil {
+		f.advise(diag.Warnf(pointAt(at, argument), "%s", doubt.Message).WithHint("%s", doubt.Hint))
 	}
 }
 

@@ -60,6 +60,13 @@ func (e *expander) setting(name string) (Value, bool) {
 	return v, ok
 }
 
+// unknown notes a name that means nothing. Each becomes a warning, so the list is kept short.
+func (e *expander) unknown(name string) {
+	if len(e.result.Unknown) < maxErrors {
+		e.result.Unknown = append(e.result.Unknown, name)
+	}
+}
+
 // fallback gives an option's default or a built-in value.
 func (e *expander) fallback(name string) (string, bool) {
 	if e.config == nil {
@@ -182,7 +189,7 @@ func (e *commandExpander) value(name string, at diag.Place) string {
 		}
 		text, ok := e.fallback(name)
 		if !ok && !e.cancelled(name) {
-			e.result.Unknown = append(e.result.Unknown, name)
+			e.unknown(name)
 		}
 		return text
 	})

@@ -42,7 +42,7 @@ func (e *makeExpander) value(name string, at diag.Place) string {
 		}
 		text, ok := e.fallback(name)
 		if !ok {
-			e.result.Unknown = append(e.result.Unknown, name)
+			e.unknown(name)
 		}
 		return strings.ReplaceAll(text, "$", "$$")
 	})

@@ -18,6 +18,8 @@ const (
 	maxWork         = 64 << 20 // see budget
 	maxCombinations = 10_000   // sections that one marker stands for
 	maxAssignments  = 250_000  // markers and settings, counted once for each section that they stand for
+	maxMarkerNames  = 2000     // different benchmarks and sets in markers
+	maxFolderName   = 200      // characters in a label or an expid
 	maxErrors       = 200
 )
 

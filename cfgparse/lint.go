@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/internal/diag"
@@ -48,7 +47,10 @@ func (c *Config) lint(sibling bool) diag.List {
 		l.name(s)
 		l.placement(s)
 		l.field(s)
+		l.value(s)
+		l.hiddenPeak(s)
 	}
+	l.unusedLabel()
 	l.unknownFields()
 	l.overriddenLines()
 	l.strayParts()
@@ -89,6 +91,8 @@ func (l *linter) name(s *statement) {
 	case s.key.kind == option.KindUser:
 		l.userVariable(s)
 	case l.sibling:
+	case strings.HasPrefix(s.name, "BENCH_") || slices.Contains([]string{"SOURCES", "EXEBASE", "BENCHLANG", "NEED_MATH"}, s.name):
+		l.found.Add(diag.Warnf(at, "%s has no effect, because each benchmark sets its own", s.name).WithHint("add flags with EXTRA_OPTIMIZE, and sources with EXTRA_SOURCES"))
 	case s.key.kind == option.KindFeedback && l.first("feedback-directed builds"):
 		l.found.Add(diag.Warnf(at, "%s is ignored, like all PASSn_ and fdo_ settings", s.name).WithHint("SPEChpc has no feedback-directed builds"))
 	case known && o.Status == option.OldName:
@@ -100,9 +104,16 @@ func (l *linter) name(s *statement) {
 
 func (l *linter) userVariable(s *statement) {
 	name, at := s.name, s.nameAt()
-	if name == "CFLAGS" || name == "CXXFLAGS" || name == "FFLAGS" {
-		l.found.Add(diag.Warnf(at, "%s is on no compile line, so it has no effect", name).
-			WithHint("write %sOPTIMIZE or EXTRA_%s", strings.TrimSuffix(name, "FLAGS"), name))
+	if instead := insteadOfFlags(name); instead != "" {
+		l.found.Add(diag.Warnf(at, "%s is on no compile line, so it has no effect", name).WithHint("write %s", instead))
+		return
+	}
+	if isRuntimeVariable(name) {
+		hint := "write " + option.PreEnvPrefix + name + ", or " + option.EnvPrefix + name + " with env_vars = 1"
+		if name == "OMP_NUM_THREADS" {
+			hint = "write threads = N"
+		}
+		l.found.Add(diag.Warnf(at, "%s is only a variable of the config: it does not reach the benchmarks' environment", name).WithHint("%s", hint))
 		return
 	}
 	// The search for a near name is slow, and a file with this many strange names has been warned enough.
@@ -128,6 +139,26 @@ func (l *linter) userVariable(s *statement) {
 	}
 }
 
+// insteadOfFlags gives SPEC's names for a variable that other build systems read, or "".
+func insteadOfFlags(name string) string {
+	switch name {
+	case "CFLAGS", "CXXFLAGS", "FFLAGS":
+		return strings.TrimSuffix(name, "FLAGS") + "OPTIMIZE or EXTRA_" + name
+	case "FCFLAGS", "F90FLAGS":
+		return insteadOfFlags("FFLAGS")
+	case "CPPFLAGS":
+		return "PORTABILITY or EXTRA_OPTIMIZE"
+	}
+	return ""
+}
+
+// isRuntimeVariable matches the environment variables of the loader, OpenMP and MPI.
+func isRuntimeVariable(name string) bool {
+	prefixes := []string{"OMP_NUM_THREADS", "OMP_PROC_BIND", "OMP_PLACES", "OMP_STACKSIZE", "OMP_SCHEDULE", "OMP_WAIT_POLICY",
+		"KMP_", "GOMP_", "OMPI_MCA_", "I_MPI_", "UCX_", "NCCL_", "CUDA_VISIBLE_DEVICES", "LD_LIBRARY_PATH", "LD_PRELOAD"}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
 // unknownFields gives one warning for them all, since they come by the dozen from the config of an older product.
 func (l *linter) unknownFields() {
 	if len(l.strangeFields) == 0 {
@@ -148,31 +179,11 @@ func (l *linter) placement(s *statement) {
 	case s.ignored == headerOnly, ours && len(s.assignments) > 0 && s.assignments[0].section.address != headerAddress:
 		l.found.Add(diag.Warnf(s.nameAt(), "%s is ignored in this section, because it applies to the whole run", s.name).
 			WithHint(`move it to the top of the file, or under "default:"`))
+	case s.key.name == "basepeak" && len(s.assignments) > 0 && !l.sibling && !slices.ContainsFunc(s.assignments, func(a *assignment) bool { return a.section.tune != "base" }):
+		l.found.Add(diag.Warnf(s.nameAt(), "basepeak is ignored in a section for base").WithHint("move it to the section for peak"))
 	case s.ignored == wholeRunOnly:
 		l.found.Add(diag.Warnf(s.nameAt(), "%s is ignored in a benchmark's section and in peak", s.name).
 			WithHint(`move it under "default:" or a suite, or write %s with env_vars = 1`, strings.TrimPrefix(s.name, "pre")))
-	}
-}
-
-// field warns of a malformed date or count in the line that a section ends up with.
-func (l *linter) field(s *statement) {
-	if l.sibling || s.key.kind != option.KindDescriptive || len(s.assignments) == 0 {
-		return
-	}
-	field, _ := option.Describe(s.key.name)
-	own := s.assignments[0].section.assignments[s.key]
-	if !field.Date && !field.Count || own[len(own)-1].statement != s {
-		return
-	}
-	v, ok := l.settings(l.lineageOf(s.assignments[0].section)).get(s.key)
-	if !ok || v.At() != s.at || v.Text == "" || len(v.Undefined) > 0 || len(l.found) > maxErrors {
-		return
-	}
-	if _, err := time.Parse("Jan-2006", v.Text); field.Date && err != nil {
-		l.found.Add(diag.Warnf(s.at, "%s is %q, which is not a date", s.name, v.Text).WithHint("write it like Mar-2024"))
-	}
-	if _, err := strconv.ParseUint(v.Text, 10, 32); field.Count && err != nil {
-		l.found.Add(diag.Warnf(s.at, "%s is %q, which is not a whole number", s.name, v.Text).WithHint("write only the number, and put any remark in a note"))
 	}
 }
 

@@ -48,6 +48,39 @@ func losesText(earlier, later *statement) bool {
 	return !deliberate && earlier.text != "" && !strings.Contains(" "+later.text+" ", " "+earlier.text+" ")
 }
 
+// hiddenPeak warns where a suite's section beats default=peak, which leaves peak the same as base.
+func (l *linter) hiddenPeak(s *statement) {
+	for _, a := range s.assignments {
+		in := a.section
+		if s.appends || in.benchmark == defaultWord || in.tune != defaultWord || l.isBenchmark(in.benchmark) {
+			continue
+		}
+		forPeak := func(benchmark string) []*assignment {
+			if peak := l.layers[in.layer].sections[address{benchmark, "peak", in.label}]; peak != nil {
+				return peak.assignments[s.key]
+			}
+			return nil
+		}
+		if lost := forPeak(defaultWord); len(lost) > 0 && len(forPeak(in.benchmark)) == 0 && lost[len(lost)-1].text != s.text && l.first("peak "+s.key.name) {
+			l.found.Add(diag.Warnf(lost[len(lost)-1].nameAt(), "this line has no effect on %s, because a suite's section (%s) beats default=peak", in.benchmark, s.at).
+				WithHint("repeat it under %s=peak:, or move that line to %[1]s=base:", in.benchmark))
+		}
+	}
+}
+
+// unusedLabel warns where the active label selects no section, though the config has sections for labels.
+func (l *linter) unusedLabel() {
+	labels, places := l.markerLabels()
+	if len(labels) == 0 || slices.Contains(labels, l.label) {
+		return
+	}
+	if _, set := l.Header().Get("label"); !set {
+		l.found.Add(diag.Warnf(places[0], "no label is set, so the sections for a label do not apply").WithHint("add --label %s, or label = %[1]s", labels[0]))
+	} else if i := slices.Index(labels, diag.Nearest(l.label, labels)); i >= 0 {
+		l.found.Add(diag.Warnf(places[i], "this section does not apply, because the label is %q", l.label).WithHint("if it should, spell the two alike"))
+	}
+}
+
 // strayParts warns where a section's line of a descriptive field is added to inherited lines, when it looks meant to replace them.
 func (l *linter) strayParts() {
 	for _, s := range l.lines {

@@ -256,6 +256,9 @@ func (m *macros) undefinedMacro(use MacroUse) diag.Diagnostic {
 		return d.WithHint("its %%define at %s comes too late; move that up", later.at)
 	}
 	hint := "pass --define " + use.Name + "=VALUE, or %define it in the config"
+	if isOption(use.Name) {
+		hint += "; the setting of that name is $[" + use.Name + "]"
+	}
 	if guess := diag.DidYouMean(use.Name, m.names()); guess != "" {
 		hint = guess + " Otherwise, " + hint
 	}

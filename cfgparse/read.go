@@ -139,10 +139,12 @@ func (r *reader) readFile(l *layer, source Source, firstLine int) {
 	}
 	r.macros.open, r.macros.epoch = append(r.macros.open, cmp.Or(source.Path, source.Name)), r.macros.epoch+1
 	f := &fileReader{reader: r, layer: l, source: source}
-	number := firstLine
+	number, ended := firstLine, false
 	for line := range strings.Lines(source.Text) {
 		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		if !f.readLine(line, number) {
+		if !ended {
+			ended = !f.readLine(line, number)
+		} else if r.report.stopped || f.adviseOnChecksums(line, number) {
 			break
 		}
 		number++
@@ -181,6 +183,7 @@ func (f *fileReader) readLine(line string, number int) bool {
 	case isDirective(line):
 		f.directive(line, at)
 	case f.skipping():
+		f.adviseOnSkipped(bare, at)
 	case f.open != nil:
 		f.continueValue(line, at)
 	case bare == "" || bare[0] == '#':

@@ -145,8 +145,13 @@ func (c *Config) isBenchmark(name string) bool {
 // about names in markers, whose severity depends on a setting.
 func (c *Config) buildSections(report *reporter) diag.List {
 	b := sectionBuilder{Config: c, report: report}
+	names := c.markerNames()
+	if len(names) > maxMarkerNames {
+		report.stop(diag.Place{File: c.input.Config.Name}, "the markers name more benchmarks than the limit of %d", maxMarkerNames)
+		return nil
+	}
 	if c.input.Names != nil {
-		b.namer = c.input.Names(c.markerNames())
+		b.namer = c.input.Names(names)
 	}
 	for index, l := range c.layers {
 		l.sections = map[address]*section{}

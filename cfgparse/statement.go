@@ -95,6 +95,7 @@ func (f *fileReader) statement(line string, at diag.Place) {
 			s.branch = f.conditionals[len(f.conditionals)-1].at.Line
 		}
 		if s.heredoc = heredocWord(parsed.Setting.Value); s.heredoc == "" {
+			f.adviseOnComment(line, s.at)
 			_, written, _ := strings.Cut(code, "=")
 			f.addValueLine(expanded{parsed.Setting.Value, value.undefined}, writtenText{written, s.at}, end)
 		}
@@ -115,7 +116,9 @@ func (f *fileReader) continueValue(line string, at diag.Place) {
 		if isNote(f.open.name) {
 			line = unescapeHashes(line)
 		} else {
+			f.adviseOnComment(line, at)
 			line = stripComment(line)
+			f.adviseOnContinuation(line, at)
 		}
 		line, end = cutEnding(line)
 	case strings.Trim(line, blanks) == word:
@@ -171,13 +174,15 @@ func (f *fileReader) notSyntax(line expanded, at diag.Place) {
 	d := diag.Errorf(at, "this line is not a setting, a section marker or a directive")
 	switch {
 	case isDirective(code):
-		d.Hint = "the % of a directive must be in the first column"
+		d.Hint = firstColumnHint
 	case len(line.undefined) > 0 && (meantAsMarker || strings.Contains(name, "%{")):
 		d = f.macros.undefinedMacro(line.undefined[0])
 	case strings.HasPrefix(code, "include"):
 		d.Hint = `write "include: FILE"`
 	case meantAsMarker:
 		d.Hint = "a marker is benchmarks=tunings=labels: with no blanks, and its names have letters, digits, _, - and ."
+	case strings.Contains(name, ": ") && scanMarker(name[:strings.Index(name, ": ")+1]) != nil:
+		d.Hint = "a section marker stands on a line of its own"
 	case isSetting && scanMarker(code+":") != nil && strings.Contains(name, "."):
 		d.Hint = "a section marker ends with a colon"
 	case isSetting:

@@ -30,6 +30,9 @@ func (e *Evaluator) eval(n *node) (Value, error) {
 	}
 	arguments := make([]Value, len(n.operands))
 	for i, operand := range n.operands {
+		if n.Value == "defined" {
+			e.doubtWord(operand)
+		}
 		var err error
 		if arguments[i], err = e.eval(operand); err != nil {
 			return Value{}, err
@@ -77,6 +80,9 @@ func (e *Evaluator) infix(n *node) (Value, error) {
 	case n.Value == "x":
 		return e.repeat(left.text, max(right.whole(), 0))
 	case power == powerEquality || power == powerOrder:
+		if !isWordByte(n.Value[0]) && left.float() == 0 && right.float() == 0 && (left.isWord() || right.isWord()) && e.Macros != nil {
+			e.Doubt = &Doubt{fmt.Sprintf("%s compares numbers, and both %.40q and %.40q count as 0", n.Value, left.text, right.text), "compare text with eq or ne"}
+		}
 		return compare(n.Value, left, right)
 	}
 	return arithmetic(n.Value, left.float(), right.float())

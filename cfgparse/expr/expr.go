@@ -38,6 +38,17 @@ type Evaluator struct {
 	Macros      Macros
 	patternTime time.Duration
 	built       int // bytes of text made by the current expression
+	// Doubt says why the last condition, though valid, can't mean what it seems to. It is nil otherwise.
+	Doubt *Doubt
+}
+
+// A Doubt is a likely mistake, with its remedy.
+type Doubt struct{ Message, Hint string }
+
+func (e *Evaluator) doubtWord(n *node) {
+	if n.Type == wordToken {
+		e.Doubt = &Doubt{n.Value + " is read as text here, not as a macro", "write %{" + n.Value + "} for the macro"}
+	}
 }
 
 // A SyntaxError says where an expression stops making sense.
@@ -50,11 +61,15 @@ func (e *SyntaxError) Error() string { return e.Message }
 
 // Condition evaluates the expression of an %if or %elif.
 func (e *Evaluator) Condition(text string) (bool, error) {
+	e.Doubt = nil
 	tokens, err := scan(text)
 	if err != nil {
 		return false, err
 	}
 	value, err := e.evaluate(tokens, len(text))
+	if i := slices.IndexFunc(tokens, func(t lexer.Token) bool { return t.Type == wordToken }); i >= 0 && !strings.Contains(text, "%{") {
+		e.doubtWord(&node{Token: tokens[i]})
+	}
 	return value.truth(), err
 }
 

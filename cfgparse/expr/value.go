@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A Value is a Perl scalar. The zero Value is an undefined macro: false, 0 and empty.
@@ -44,6 +45,8 @@ func (v Value) truth() bool {
 	}
 	return v.text != "" && v.text != "0"
 }
+
+func (v Value) isWord() bool { return v.text != "" && unicode.IsLetter(rune(v.text[0])) }
 
 // float gives the number that the value starts with, or 0.
 func (v Value) float() float64 {

@@ -30,6 +30,7 @@ var normalizeCases = map[string]string{
 	"--nographauto --ignoreerror":             "--graph_auto=false --ignore_errors=true",
 	"--node 2 --tasks-per 4 --nodel":          "--nodes=2 --tasks_per_node=4 --deletework=false",
 	"--js --iterate":                          "--json=true --iterate-forever=true",
+	"--tune base:peak --size test:ref":        "--tune=base,peak --size=test,ref",
 	"-R --basepeak a.rsf":                     "--rawformat=true --basepeak=all a.rsf",
 	"--basepeak 505.lbm_t,513 r/a --basepeak": "--basepeak=505.lbm_t,513 r/a --basepeak=all",
 	"--scheduler_directive --nodes=2":         "--scheduler_directive=--nodes=2",

@@ -65,6 +65,10 @@ func scan(args []string, extra []Option) (arguments []argument, rest []string, e
 		if a.value, args, err = known.value(m, args); err != nil {
 			return nil, nil, err
 		}
+		// SPEC's tool records these two lists with colons, as in --tune base:peak.
+		if a.option.Name == "tune" || a.option.Name == "size" {
+			a.value = strings.ReplaceAll(a.value, ":", ",")
+		}
 		arguments = append(arguments, a)
 	}
 	return arguments, args, nil

@@ -85,6 +85,7 @@ func (c *Caller) check(ctx context.Context, line option.Line) checked {
 		found.NotChecked = []string{"the macros, compilers, ranks and run rules that a run needs: name a suite or benchmarks to check those"}
 	default:
 		p := c.makePlan(ctx, in, toPreview)
+		c.checkJob(p, toPreview)
 		found.NotChecked = []string{"whether the compilers and the launcher work: `runhpc preflight` tries them"}
 		if len(p.plan.Tunes) == 1 {
 			found.NotChecked = append(found.NotChecked, "any tuning but "+string(p.plan.Tunes[0])+": add --tune all")

@@ -40,6 +40,7 @@ func (c *Caller) Show(line option.Line, options ShowOptions) error {
 		return nil
 	}
 	views := in.views(options.Keys)
+	c.diagnose(unsetKeys(views, options.Keys))
 	if options.JSON {
 		return writeJSON(c.Out, viewsAsJSON(views))
 	}
@@ -91,6 +92,24 @@ func keysAmong(keys, only []string) []string {
 		name, _ := option.Part(key)
 		return !slices.ContainsFunc(only, func(asked string) bool { return option.Canonical(asked) == key || option.Canonical(asked) == name })
 	})
+}
+
+// unsetKeys explains each key that was asked for and that no view has.
+func unsetKeys(views []view, asked []string) diag.List {
+	var notes diag.List
+	for _, key := range asked {
+		if slices.ContainsFunc(views, func(v view) bool { return len(keysAmong(slices.Clone(v.keys), []string{key})) > 0 }) {
+			continue
+		}
+		d := diag.Notef(diag.Place{}, "%s has no value in the sections shown", key)
+		if o, known := option.Lookup(key); known && o.Default != "" {
+			d.Message += ", so it has its default, " + o.Default
+		} else if !known {
+			d.Hint = diag.DidYouMean(key, views[0].settings.Keys())
+		}
+		notes.Add(d)
+	}
+	return notes
 }
 
 type shownValue struct {

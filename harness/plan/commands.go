@@ -2,18 +2,26 @@ package plan
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/internal/diag"
 	"github.com/runhpc/runhpc/internal/shell"
+	"github.com/runhpc/runhpc/internal/textfile"
 )
 
 // commandWord takes the place of $command while a template is inspected.
 const commandWord = "BENCHMARK_COMMAND"
+
+// quotedWidth is how much of a command a message repeats.
+const quotedWidth = 1000
+
+var wordWithMacro = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*%\{\S*`) })
 
 type inspection struct {
 	shell.Script
@@ -32,10 +40,8 @@ func (p *planner) inspect(text string) inspection {
 func (p *planner) inspectTemplate(t Template) inspection {
 	text := t.Fill(Late{Command: commandWord, Folder: "folder", LogName: "log"})
 	// An undefined macro has its own error, and must not hide the rest of the line.
-	for word := range strings.FieldsSeq(text) {
-		if strings.Contains(word, "%{") {
-			text = strings.Replace(text, word, "$UNDEFINED", 1)
-		}
+	if strings.Contains(text, "%{") {
+		text = wordWithMacro().ReplaceAllLiteralString(text, "$UNDEFINED")
 	}
 	return p.inspect(text)
 }
@@ -155,7 +161,7 @@ func (p *planner) command(r reader, key string, builtin builtins) command {
 	if found.err != nil && !strings.Contains(string(c.Template), "%{") {
 		_, cause, _ := strings.Cut(found.err.Error(), " ")
 		p.add(diag.Errorf(c.at, "%s is not valid shell: %s", key, cause).
-			WithHint("it expands to: %s", c.Fill(Late{Command: "$command", Folder: "FOLDER"})))
+			WithHint("it expands to: %s", textfile.Printable(c.Fill(Late{Command: "$command", Folder: "FOLDER"}), quotedWidth)))
 	}
 	return c
 }
@@ -175,6 +181,14 @@ func (p *planner) wrapper(r reader, key string, builtin builtins) command {
 	if text != "" && !strings.Contains(text, holeCommand) && !strings.Contains(text, holeFolder) {
 		p.add(diag.Warnf(c.at, "%s never uses $command, so it won't start the benchmark", key).WithHint("put $command after the launcher's options"))
 	}
+	if c.isSplit() {
+		p.add(diag.Warnf(c.at, "%s is cut in two, so the launcher is not given $command", key).
+			WithHint("each line or numbered part is a command of its own, even after a backslash; write the launch on one line, or extend it with +="))
+	}
+	if c.leavesRunning() {
+		p.add(diag.Errorf(c.at, "%s starts the benchmark in the background, so the time would not be the benchmark's", key).
+			WithHint(`remove the "&", or end the line with wait`))
+	}
 	return c
 }
 
@@ -183,41 +197,4 @@ func (p *planner) hook(r reader, key string, builtin builtins) Hook {
 		return Hook{Name: key, Command: c.Template}
 	}
 	return Hook{}
-}
-
-func (c command) launcher() string {
-	for _, call := range c.script.Calls {
-		if slices.Index(call.Words, commandWord) > 0 {
-			return call.Words[0]
-		}
-	}
-	return ""
-}
-
-// ranksNamed gives the rank count that a launcher is told in so many words.
-func (c command) ranksNamed() (ranks int, named bool) {
-	launchers := []string{"mpirun", "mpiexec", "srun", "aprun", "orterun", "prterun", "ibrun"}
-	for _, call := range c.script.Calls {
-		start := slices.IndexFunc(call.Words, func(word string) bool {
-			name, _, _ := strings.Cut(filepath.Base(word), ".")
-			return slices.Contains(launchers, name)
-		})
-		if start < 0 || !slices.Contains(call.Words, commandWord) || slices.Contains(call.Words, ":") {
-			continue
-		}
-		for i := start + 1; i < len(call.Words)-1; i++ {
-			word := call.Words[i]
-			if slices.Contains([]string{"-n", "-np", "--np", "--ntasks"}, word) {
-				word = "-n" + call.Words[i+1]
-			}
-			if count, isCount := strings.CutPrefix(strings.Replace(word, "--ntasks=", "-n", 1), "-n"); isCount {
-				if ranks, err := strconv.Atoi(count); err == nil {
-					return ranks, true
-				}
-			}
-		}
-	}
-	// With nothing in front of $command, there is one process.
-	direct := slices.ContainsFunc(c.script.Calls, func(call shell.Call) bool { return slices.Index(call.Words, commandWord) == 0 })
-	return 1, direct && c.launcher() == ""
 }

@@ -37,6 +37,9 @@ func (p *planner) describe(s *suite, g *Group) {
 		slices.SortFunc(description.Fields, func(a, b result.Field) int { return strings.Compare(a.Name, b.Name) })
 	}
 
+	for _, key := range s.view.Keys(option.KindNote) {
+		s.view.need(key)
+	}
 	written := map[string][]string{}
 	for _, notes := range s.view.Notes() {
 		written[notes.Section] = notes.Lines

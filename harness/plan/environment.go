@@ -20,6 +20,8 @@ func (p *planner) preEnv(view reader) []result.Setting {
 	}
 	var variables []result.Setting
 	for _, key := range view.Keys(option.KindPreEnv) {
+		value, _ := view.Get(key)
+		view.checkFrozen(key, value)
 		variables = append(variables, result.Setting{Name: strings.TrimPrefix(key, option.PreEnvPrefix), Value: view.text(key)})
 	}
 	return variables
@@ -48,10 +50,11 @@ func (p *planner) environ(s *suite, settings reader) shell.Environ {
 		}
 	}
 	// Configs and wrapper scripts count on $SPEC.
-	environ = environ.With("SPEC=" + p.Host.Top)
+	entries := []string{"SPEC=" + p.Host.Top}
 	for _, v := range s.preEnv {
-		environ = environ.With(v.Name + "=" + v.Value)
+		entries = append(entries, v.Name+"="+v.Value)
 	}
+	environ = environ.With(entries...)
 	for _, name := range []string{"SPEC_NO_RUNDIR_DEL", "SPEC_HPC2021_NO_RUNDIR_DEL"} {
 		if _, set := environ.Lookup(name); set {
 			p.plan.FreshRunDirs = true
@@ -69,11 +72,6 @@ func (p *planner) variables(t *target, builtin builtins) []Variable {
 		variables = append(variables, Variable{strings.TrimPrefix(key, option.EnvPrefix), Template(t.expand(key, builtin))})
 	}
 	for _, name := range threadVariables {
-		for _, key := range []string{option.EnvPrefix + name, option.PreEnvPrefix + name} {
-			if value, set := t.Get(key); set && t.Expand(value, builtin).Text != threads && t.need("threads") {
-				p.add(diag.Warnf(value.At(), "%s has no effect: threads sets %s to %s", key, name, threads).WithHint("set threads instead"))
-			}
-		}
 		variables = append(variables, Variable{name, Template(threads)})
 	}
 	return variables

@@ -94,9 +94,9 @@ func (p *planner) readOptions() {
 	h := p.header
 	o := &p.plan.Options
 	*o = Options{
-		Action: p.action(), Top: p.Host.Top, Label: p.Config.Label(), User: p.Host.User,
-		Expid: h.folderName("expid"), OutputRoot: p.outputRoot(),
-		Tunes: tunes(h.list("tune")), Sizes: unique(h.list("size")),
+		Action: p.action(), Top: p.Host.Top, Label: h.text("label"), User: p.Host.User,
+		Expid: h.text("expid"), OutputRoot: p.outputRoot(),
+		Tunes: tunes(h.list("tune")), Sizes: bounded(h, "size", unique(h.list("size"))),
 		Iterations: h.count("iterations"), Reportable: h.flag("reportable"),
 		Rebuild: h.flag("rebuild"), NoBuild: h.flag("nobuild"), VerifyBinaries: h.flag("verify_binaries"),
 		IgnoreErrors: h.flag("ignore_errors"), IgnoreInterrupt: h.flag("ignore_sigint"),
@@ -106,12 +106,21 @@ func (p *planner) readOptions() {
 		Network: Network{Offline: h.flag("offline"), Proxy: h.text("http_proxy"), Timeout: h.seconds("http_timeout")},
 		Sysinfo: Located{h.text("sysinfo_program"), h.at("sysinfo_program")},
 	}
-	h.folderName("label")
 	o.ResultDir = filepath.Join(o.OutputRoot, "result", o.Expid)
 	for _, line := range h.lines("flagsurl") {
 		for _, url := range strings.FieldsFunc(line.Text, func(r rune) bool { return r == ',' || r == '\n' }) {
 			o.FlagsURLs = append(o.FlagsURLs, Located{strings.TrimSpace(url), line.At()})
 		}
+	}
+	o.FlagsURLs = bounded(h, "flagsurl", o.FlagsURLs)
+	p.checkOptions()
+}
+
+func (p *planner) checkOptions() {
+	h, o := p.header, &p.plan.Options
+	// The plan has no use for these, but the run that follows it has.
+	for _, key := range []string{"verbose", "teeout", "keeptmp", "table", "mean_anyway", "log_timestamp", "line_width", "log_line_width"} {
+		h.need(key)
 	}
 	if o.Rebuild && o.NoBuild {
 		p.add(diag.Errorf(h.at("nobuild"), "nobuild contradicts rebuild (%s)", h.at("rebuild")).WithHint("drop one of them"))
@@ -147,8 +156,8 @@ func (p *planner) outputRoot() string {
 	switch {
 	case filepath.IsAbs(root):
 		return filepath.Clean(root)
-	case strings.HasPrefix(root, "~/") && p.Host.Environ.Get("HOME") != "":
-		return filepath.Join(p.Host.Environ.Get("HOME"), root[2:])
+	case strings.HasPrefix(root+"/", "~/") && p.Host.Environ.Get("HOME") != "":
+		return filepath.Join(p.Host.Environ.Get("HOME"), root[1:])
 	case root == "" && p.Host.Environ.Get("SPEC") == "":
 		root = "runhpc-work"
 	}

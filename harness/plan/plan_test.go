@@ -98,11 +98,12 @@ func TestSubmit(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for config, want := range map[string]string{
-		"makeflags = -j 4 OPTIMIZE=-O0": "behind the report's back",
-		"rebuild = 1\nnobuild = 1":      "nobuild contradicts rebuild (c.cfg:1)",
-		"size = huge":                   `has no workload "huge"`,
-		"label = .":                     "label",
-		"reportable = 1\nenv_vars = 1\n513.soma_t:\nENV_A = 1":                     "base must use one ENV_A",
+		"makeflags = -j 4 OPTIMIZE=-O0":                        "behind the report's back",
+		"rebuild = 1\nnobuild = 1":                             "nobuild contradicts rebuild (c.cfg:1)",
+		"size = huge":                                          `has no workload "huge"`,
+		"flagsurl = " + strings.Repeat("f,", maxListed+1):      "more than the limit",
+		"label = .":                                            "label",
+		"reportable = 1\nenv_vars = 1\n513.soma_t:\nENV_A = 1": "base must use one ENV_A",
 		"reportable = 1\nsubmit = go $opt $command\nopt = a\n513.soma_t:\nopt = b": "base must use one submit",
 		"reportable = 1\n513.soma_t:\nCC = icc":                                    "base must use one CC",
 		"reportable = 1\n513.soma_t:\npmodel = OMP":                                "base must use one pmodel",

@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
@@ -71,6 +73,18 @@ func (r reader) count(key string) int {
 
 func (r reader) list(key string) []string { return option.SplitList(r.text(key)) }
 
+// maxListed bounds the sizes and the flags files of a run, each of which is planned or read in full.
+const maxListed = 100
+
+// bounded refuses a list that is longer than the limit.
+func bounded[T any](r reader, key string, list []T) []T {
+	if len(list) <= maxListed {
+		return list
+	}
+	r.found.add(diag.Errorf(r.at(key), "%s lists more than the limit of %d", key, maxListed))
+	return list[:1]
+}
+
 func (r reader) lines(key string) []cfgparse.Value {
 	r.need(key)
 	return r.Lines(key)
@@ -81,21 +95,6 @@ func (r reader) seconds(key string) time.Duration {
 	seconds, _ := strconv.ParseFloat(r.text(key), 64)
 	const century = 100 * 365 * 24 * 3600
 	return time.Duration(min(seconds, century) * float64(time.Second))
-}
-
-// folderName reads a value that becomes part of a path, and so must not lead out of the output root.
-func (r reader) folderName(key string) string {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
-	const longest = 200
-	name := r.Text(key)
-	switch {
-	case !r.need(key):
-	case strings.Trim(name, allowed) != "" || name == "." || name == "..":
-		r.found.add(diag.Errorf(r.at(key), "the %s %q can't name a folder", key, name).WithHint("use only letters, digits, '_', '-' and '.'"))
-	case len(name) > longest:
-		r.found.add(diag.Errorf(r.at(key), "the %s is longer than the limit of %d characters", key, longest))
-	}
-	return name
 }
 
 // builtins supplies the $names that are not settings.
@@ -118,11 +117,7 @@ func (r reader) expandValue(key string, value cfgparse.Value, builtin builtins) 
 		r.need(used)
 	}
 	for _, name := range expansion.Unknown {
-		hint := diag.DidYouMean(name, append(r.Keys(), "command", "ranks", "threads"))
-		if hint == "" {
-			hint = "write \\$" + name + " if the shell should expand it"
-		}
-		r.found.add(diag.Warnf(value.At(), "$%s in %s is not a setting, so it becomes empty", name, key).WithHint("%s", hint))
+		r.found.add(r.unknownName(name, key, value.At()))
 	}
 	r.checkFrozen(key, value)
 	for _, used := range expansion.Used {
@@ -131,6 +126,21 @@ func (r reader) expandValue(key string, value cfgparse.Value, builtin builtins) 
 		}
 	}
 	return expansion
+}
+
+func (r reader) unknownName(name, key string, at diag.Place) diag.Diagnostic {
+	if strings.Contains(at.Source, "$"+name) {
+		at.Column = 1 + utf8.RuneCountInString(at.Source[:strings.Index(at.Source, "$"+name)])
+	}
+	d := diag.Warnf(at, "$%s in %s is not a setting, so it becomes empty", name, key)
+	remedy := "write \\$" + name + " if the shell should expand it"
+	if key == "output_root" || strings.HasPrefix(key, option.EnvPrefix) {
+		remedy = "write %{ENV_" + name + "} for the environment variable"
+	}
+	if key == "output_root" {
+		d.Severity = diag.Error // $SCRATCH/runs would be /runs.
+	}
+	return d.WithHint("%s", cmp.Or(diag.DidYouMean(name, append(r.Keys(), "command", "ranks", "threads")), remedy))
 }
 
 // checkFrozen finds a $[x] whose x has changed since.
@@ -143,7 +153,9 @@ func (r reader) checkFrozen(key string, value cfgparse.Value) {
 		d := diag.Warnf(frozen.At, "$[%s] was frozen here as %q, but %s sets %s to %q afterwards",
 			frozen.Key, frozen.Text, now.At(), frozen.Key, now.Text).
 			WithHint("write ${%s}, which follows later changes, or repeat this line after that one", frozen.Key)
-		if frozen.Key == "ranks" {
+		if strings.HasPrefix(key, option.PreEnvPrefix) {
+			d.Hint = "move this line after that one"
+		} else if frozen.Key == "ranks" {
 			d.Severity = diag.Error
 			d.Message += ", so the report would name a rank count that didn't run"
 		}

@@ -35,10 +35,17 @@ func (e Environ) Without(names ...string) Environ {
 
 // With returns a copy in which the NAME=VALUE entries replace any of the same name.
 func (e Environ) With(entries ...string) Environ {
-	merged := slices.Clone(e)
-	for _, entry := range entries {
+	last := make(map[string]int, len(entries))
+	for i, entry := range entries {
 		name, _, _ := strings.Cut(entry, "=")
-		merged = append(slices.DeleteFunc(merged, func(old string) bool { return isVariable(old, name) }), entry)
+		last[name] = len(e) + i
+	}
+	merged := make(Environ, 0, len(e)+len(entries))
+	for i, entry := range slices.Concat(e, entries) {
+		name, _, _ := strings.Cut(entry, "=")
+		if i >= last[name] {
+			merged = append(merged, entry)
+		}
 	}
 	return merged
 }

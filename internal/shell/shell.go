@@ -29,7 +29,9 @@ func Join(words []string) string {
 // A Script is what inspection finds in shell text.
 type Script struct {
 	// Calls are the simple commands, in the order written.
-	Calls      []Call
+	Calls []Call
+	// Abandoned are the calls of a last statement that ends in "&", which nothing waits for.
+	Abandoned  []Call
 	HasComment bool
 	// IsSimple is set for one command to which more words or redirections can be added.
 	IsSimple bool
@@ -50,8 +52,13 @@ func Inspect(text string) (Script, error) {
 		return Script{}, err
 	}
 	var script Script
+	abandonedFrom := -1
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.Stmt:
+			if node.Background && node == file.Stmts[len(file.Stmts)-1] {
+				abandonedFrom = len(script.Calls)
+			}
 		case *syntax.Comment:
 			script.HasComment = true
 		case *syntax.DeclClause:
@@ -67,6 +74,9 @@ func Inspect(text string) (Script, error) {
 		}
 		return true
 	})
+	if abandonedFrom >= 0 {
+		script.Abandoned = script.Calls[abandonedFrom:]
+	}
 	if len(file.Stmts) == 1 && !script.HasComment {
 		only := file.Stmts[0]
 		_, isCall := only.Cmd.(*syntax.CallExpr)
