@@ -7,6 +7,7 @@ package flags
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/runhpc/runhpc/internal/diag"
 )
@@ -38,7 +39,7 @@ type Catalog struct {
 
 	mu       sync.Mutex
 	memo     map[question]answer
-	timeouts int
+	slowTime time.Duration
 	problems diag.List
 }
 
@@ -63,7 +64,12 @@ type Prose struct {
 func Load(files []File) (*Catalog, diag.List) {
 	c := &Catalog{builtin: len(files) == 0, byName: map[string]*rule{}, memo: map[question]answer{}}
 	var problems diag.List
+	size := 0
 	for _, file := range files {
+		if size += len(file.Text); size > maxSize {
+			problems.Add(diag.Errorf(diag.Place{File: file.Name}, "the flags files are larger than the limit of %d MiB in all", maxSize>>20))
+			break
+		}
 		problems.Add(c.read(file)...)
 	}
 	return c, problems

@@ -16,6 +16,8 @@ const (
 	maxValueLength = 128 << 10
 	// maxIncludes is how often one flag may put text back into one variable.
 	maxIncludes = 100
+	// maxAllIncludes is how often all the flags together may.
+	maxAllIncludes = 1000
 )
 
 // A Use is one flag on a compile line.
@@ -140,12 +142,13 @@ func (c *cursor) take(n int) string {
 
 // A scan classifies one variable.
 type scan struct {
-	catalog   *Catalog
-	variable  Variable
-	compilers []string
-	text      cursor
-	includes  map[*rule]int
-	uses      []Use
+	catalog     *Catalog
+	variable    Variable
+	compilers   []string
+	text        cursor
+	includes    map[*rule]int
+	allIncludes int
+	uses        []Use
 }
 
 func (s *scan) run() answer {
@@ -203,7 +206,8 @@ func (s *scan) apply(r *rule, captures []string) bool {
 	included := expand(strings.Join(r.includeText, " "), captures, verbatim)
 	if included != "" {
 		s.includes[r]++
-		if s.includes[r] > maxIncludes || len(included)+len(s.text.rest) > maxValueLength {
+		s.allIncludes++
+		if s.includes[r] > maxIncludes || s.allIncludes > maxAllIncludes || len(included)+len(s.text.rest) > maxValueLength {
 			s.catalog.disable(r, "the text that it includes never comes to an end")
 			return false
 		}

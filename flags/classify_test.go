@@ -132,6 +132,9 @@ func TestFaultyFiles(t *testing.T) {
 		{document(`<flag name="x" class="other"><include text="-x"/></flag>`), "-x", "never comes to an end"},
 		{document(`<flag name="x" class="other" regexp="(-\S+)"><include text="$1$1"/></flag>`), "-x", "never comes to an end"},
 		{document(`<flag name="x" class="other" regexp="-(a|aa|\w\w\w)+\1$"/>`), slow, "took longer"},
+		{document(strings.Repeat(`<flag name="x" class="other" regexp="-(a|aa|\w\w\w)+\1$"/>`, 100)), slow, "no more flags are matched"},
+		{document(strings.Repeat(`<flag name="x" class="other" regexp="-x"><include text="-x"/></flag>`, 20) + `<flag name="y" class="other" regexp="-y"><include text="-z"/></flag>`), "-x -y", "flag y is ignored"},
+		{document(strings.Repeat(" ", maxSize)), "", "larger than the limit of 2 MiB"},
 		{document(""), strings.Repeat("-x ", maxValueLength), "longer than the limit"},
 	} {
 		catalog, problems := Load([]File{c.file})
@@ -178,6 +181,7 @@ func TestRealFiles(t *testing.T) {
 func FuzzClassify(f *testing.F) {
 	f.Add(document(userFlags).Text, "/bin/xcc", "-fast -OPT:a:b 'a b' \\")
 	f.Add("", "mpicc.mpich", "-O2 -I")
+	f.Add(document(`<flag name="a" class="other" regexp="-(?i)(a|b{1,3})+[^\s]*?\1(?=\s|$)">$1</flag>`).Text, "cc", "-abb -Aa é")
 	f.Fuzz(func(t *testing.T, text, cc, optimize string) {
 		catalog, _ := Load(Split(text))
 		steps := compile(cc, optimize, "")

@@ -13,9 +13,10 @@ import (
 
 const (
 	// maxPatternTime is how long one pattern may take over one match.
-	maxPatternTime = 250 * time.Millisecond
-	// maxTimeouts is how many patterns may run out of time before none is tried.
-	maxTimeouts = 2
+	maxPatternTime = 100 * time.Millisecond
+	// A match that takes over slowMatch counts against maxSlowTime, after which no pattern is tried.
+	slowMatch   = time.Millisecond
+	maxSlowTime = 500 * time.Millisecond
 	// maxPatternLength is in bytes.
 	maxPatternLength = 16 << 10
 	endOfWord        = `(?=\s|$)`
@@ -89,14 +90,10 @@ func (r *rule) appliesTo(compilers []string) bool {
 
 // match gives the non-empty match of r at the start of the text, then its captures.
 func (c *Catalog) match(r *rule, text *cursor) []string {
-	if r.disabled || c.timeouts >= maxTimeouts || !strings.HasPrefix(text.rest, r.prefix) || !c.compile(r) {
+	if r.disabled || c.slowTime > maxSlowTime || !strings.HasPrefix(text.rest, r.prefix) || !c.compile(r) {
 		return nil
 	}
-	found, err := r.compiled.FindRunesMatch(text.runes)
-	if err != nil {
-		c.timeouts++
-		c.disable(r, "its pattern took longer than the limit of "+maxPatternTime.String())
-	}
+	found := c.timedMatch(r, text.runes)
 	if found == nil || found.String() == "" || !strings.HasPrefix(text.rest, found.String()) {
 		return nil
 	}
@@ -105,6 +102,28 @@ func (c *Catalog) match(r *rule, text *cursor) []string {
 		captures = append(captures, group.String())
 	}
 	return captures
+}
+
+// timedMatch tries a slow match twice, so that a stall of a busy machine can't make a flag unknown.
+func (c *Catalog) timedMatch(r *rule, text []rune) (found *regexp2.Match) {
+	var spent time.Duration
+	var err error
+	for range 2 {
+		start := time.Now()
+		found, err = r.compiled.FindRunesMatch(text)
+		took := time.Since(start)
+		if err == nil && took < slowMatch {
+			return found
+		}
+		spent += took
+	}
+	if err != nil {
+		c.disable(r, "its pattern took longer than the limit of "+maxPatternTime.String())
+	}
+	if c.slowTime += spent; c.slowTime > maxSlowTime {
+		c.problems.Add(diag.Warnf(r.at, "no more flags are matched: slow patterns, such as that of %s, took longer than the limit of %s", r.name, maxSlowTime))
+	}
+	return found
 }
 
 func (c *Catalog) compile(r *rule) bool {

@@ -13,8 +13,12 @@ import (
 	"github.com/runhpc/runhpc/internal/textfile"
 )
 
-// Limits on one flags file, far above real use.
+// Limits on flags files, far above real use.
 const (
+	// maxSize is the most bytes of all the files together.
+	maxSize = 2 << 20
+	// maxSplit is the most files that [Split] gives. The last holds whatever is left.
+	maxSplit    = 100
 	maxDepth    = 100
 	maxElements = 100_000
 )
@@ -27,7 +31,7 @@ func Split(rawflags string) []File {
 	var files []File
 	for strings.TrimSpace(rawflags) != "" {
 		end := len(rawflags)
-		if closed := strings.Index(rawflags, "</"+rootElement); closed >= 0 {
+		if closed := strings.Index(rawflags, "</"+rootElement); closed >= 0 && len(files)+1 < maxSplit {
 			if next := strings.Index(rawflags[closed:], "<?xml "); next >= 0 {
 				end = closed + next
 			}
