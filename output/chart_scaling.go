@@ -18,7 +18,7 @@ func (p *scalingPage) Charts() []*lineChart {
 				line.points = append(line.points, curvePoint{float64(i), s.Value, s.Min, s.Max, run.Label + ": " + threeDigits(s.Value)})
 			}
 		}
-		charts = append(charts, p.chart(m.benchmark+": "+metricHeading(m.kind), []curve{line}, valueAxis))
+		charts = append(charts, p.chart(m.benchmark+": "+m.kind.Heading(), []curve{line}, valueAxis))
 	}
 	return slices.DeleteFunc(charts, func(c *lineChart) bool { return c == nil })
 }

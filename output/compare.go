@@ -204,10 +204,6 @@ func (p *comparePage) ScoreTable() *grid {
 	return g.trimmed()
 }
 
-func metricHeading(kind result.MetricKind) string {
-	return metricSummary{Name: kind.Name, Unit: kind.Unit, HigherIsBetter: kind.HigherIsBetter}.Heading()
-}
-
 var changeTitles = []string{">A", ">B", ">Change", "Verdict", ">A spread", ">B spread"}
 
 // Values has a row for each metric that is a single value.
@@ -216,7 +212,7 @@ func (p *comparePage) Values() *grid {
 	for _, b := range p.Benchmarks {
 		for _, m := range b.Metrics {
 			if row := m.Rows[0]; row.Size == nil {
-				g.add(append([]richText{unstyled(p.name(b)), unstyled(metricHeading(m.MetricKind))}, changeCells(row.Change, allDigits)...)...)
+				g.add(append([]richText{unstyled(p.name(b)), unstyled(m.Heading())}, changeCells(row.Change, allDigits)...)...)
 			}
 		}
 	}
@@ -237,7 +233,7 @@ func (p *comparePage) Curves() []metricCurve {
 					lines[1].addSample(*row.Size, row.B)
 				}
 			}
-			if title := p.name(b) + ": " + metricHeading(m.MetricKind); g.Rows != nil {
+			if title := p.name(b) + ": " + m.Heading(); g.Rows != nil {
 				curves = append(curves, metricCurve{title, sizeChart(title, lines), g.trimmed().aligned()})
 			}
 		}

@@ -3,56 +3,10 @@ package output
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/runhpc/runhpc/harness/result"
 )
-
-// terminalText gathers lines and tables, and keeps the first error.
-type terminalText struct {
-	textPage
-	err error
-}
-
-// gap leaves one blank line, except at the start.
-func (t *terminalText) gap() {
-	if t.Len() > 0 {
-		t.blank(1)
-	}
-}
-
-func (t *terminalText) table(title string, g *grid) {
-	if title != "" {
-		t.gap()
-		t.line(title)
-	}
-	table := screenTable{rows: make([][]string, 1+len(g.Rows))}
-	for c, column := range g.Columns {
-		if column.Numeric {
-			table.numeric = append(table.numeric, column.Title)
-		}
-		table.rows[0] = append(table.rows[0], column.Title)
-		for r, row := range g.Rows {
-			table.rows[1+r] = append(table.rows[1+r], row[c].String())
-		}
-	}
-	t.err = cmp.Or(t.err, t.screenTable(table))
-}
-
-func (t *terminalText) warnings(warnings []string) {
-	for _, warning := range warnings {
-		t.line("warning: " + warning)
-	}
-}
-
-func (t *terminalText) flush(w io.Writer) error {
-	if t.err != nil {
-		return t.err
-	}
-	_, err := t.WriteTo(w)
-	return err
-}
 
 // maxConfigLines is as much of a config's differences as a terminal shows.
 const maxConfigLines = 30

@@ -167,7 +167,7 @@ func TestAFailedSuiteHasNoScoreUnlessMarkedPartial(t *testing.T) {
 	miscompare(r, "line 3 differs")
 	for name, want := range map[string][2]string{
 		"text":   {"No score", " Est. toys_base (partial)                             2.00\n"},
-		"screen": {"Est. toys_base: No score", "Est. toys_base (partial): 2.00"},
+		"screen": {"\nNo score for toys_base.\n", "Est. toys_base (partial): 2.00"},
 		"csv":    {`"Est. toys_base","No score"`, `"Est. toys_base (partial)",2,,,,2`},
 		"json":   {`"base": null`, "\"partial\": {\n    \"base\": true"},
 		"junit":  {"value=\"false\"></property>\n    </properties>", `name="Est. toys_base (partial)" value="2"`},

@@ -132,8 +132,8 @@ func TestNotesHaveLinks(t *testing.T) {
 func TestReportsEmbedTheRawFile(t *testing.T) {
 	for _, r := range []*result.Result{hostileRun(t), crowdedRun(t, 4, 1), {}} {
 		for _, name := range []string{"html", "pdf"} {
-			raw, err := rsf.Extract([]byte(reportAs(t, name, r)))
-			if err != nil || string(raw) != reportAs(t, "rsf", r) {
+			embedded, err := rsf.Read(name, []byte(reportAs(t, name, r)))
+			if err != nil || embedded.Origin.Raw != reportAs(t, "rsf", r) {
 				t.Errorf("%s does not hold the raw file: %v", name, err)
 			}
 		}

@@ -183,7 +183,7 @@ func (m *metricSeries) single(run int) *result.Sample {
 func (p *scalingPage) Values() *grid {
 	g := newGrid("Benchmark", "Metric", p.runTitle(), ">Value", ">Spread")
 	for _, m := range p.metrics() {
-		benchmark, heading := m.benchmark, metricHeading(m.kind)
+		benchmark, heading := m.benchmark, m.kind.Heading()
 		for i, run := range p.Runs {
 			if s := m.single(i); s != nil {
 				g.add(unstyled(benchmark), unstyled(heading), unstyled(run.Label), styled(strongStyle, allDigits(s.Value)), styled(quietStyle, spreadText(s)))
@@ -222,7 +222,7 @@ func (p *scalingPage) Curves() []metricCurve {
 		for _, size := range slices.Sorted(maps.Keys(rows)) {
 			g.add(rows[size]...)
 		}
-		if title := m.benchmark + ": " + metricHeading(m.kind); g.Rows != nil {
+		if title := m.benchmark + ": " + m.kind.Heading(); g.Rows != nil {
 			curves = append(curves, metricCurve{title, sizeChart(title, lines), g.aligned()})
 		}
 	}

@@ -115,12 +115,15 @@ func (p *textPage) caveats(caveats []string) {
 func (p *textPage) block(b block) {
 	p.heading(b.Title, "=")
 	p.blank(2)
-	p.heading("HARDWARE", "-")
-	p.facts(b.Hardware)
-	p.blank(2)
-	p.heading("SOFTWARE", "-")
-	p.facts(b.Software)
-	p.blank(2)
+	part := func(title string, facts []fact) {
+		if len(facts) > 0 {
+			p.heading(title, "-")
+			p.facts(facts)
+			p.blank(2)
+		}
+	}
+	part("HARDWARE", b.Hardware)
+	part("SOFTWARE", b.Software)
 }
 
 func (p *textPage) compilers(groups []compilerGroup) {

@@ -160,6 +160,34 @@ func TestOurTextReadsBack(t *testing.T) {
 	}
 }
 
+func TestATextReportKeepsTheFailuresThatItsTableHides(t *testing.T) {
+	for ran := range 2 {
+		r := toysRun(t)
+		for i := range r.Benchmarks {
+			r.Benchmarks[i].Iterations = r.Benchmarks[i].Iterations[:min(ran+i, 1)]
+		}
+		printed, err := rsf.ReadText("run.txt", []byte(reportAs(t, "text", r)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := result.Compare(result.Named{Result: toysRun(t)}, result.Named{Result: printed}, result.DefaultTolerance)
+		if got := c.Count(result.Failed); got != len(r.Benchmarks) {
+			t.Errorf("%d of %d unfinished benchmarks count as failed", got, len(r.Benchmarks))
+		}
+		if len(c.Differences) > 0 {
+			t.Errorf("the same settings differ: %v", c.Differences)
+		}
+	}
+}
+
+func TestTextLeavesOutEmptyHeadings(t *testing.T) {
+	r := toysRun(t)
+	r.Description.Fields = []result.Field{{Name: "node_a_hw_memory", Lines: []string{"8 GB"}}}
+	if text := reportAs(t, "text", r); !strings.Contains(text, "HARDWARE") || strings.Contains(text, "SOFTWARE") {
+		t.Error(text)
+	}
+}
+
 // gist is what a comparison takes from a result.
 func gist(r *result.Result) string {
 	parts := []string{r.Suite.Name, r.Suite.Metric, r.Suite.Hash, r.Size, r.Tool, strconv.FormatBool(r.Validity().Reportable()), strconv.FormatBool(r.Estimated())}

@@ -85,17 +85,44 @@ func (o CompareOptions) format() (output.CompareFormat, error) {
 func (c *Caller) loadResults(paths []string) ([]result.Named, error) {
 	var results []result.Named
 	var problems diag.List
+	texts := sharedTexts{}
 	for _, path := range paths {
 		r, err := rsf.LoadAny(path)
 		if err != nil {
 			problems.Add(diag.From(err, diag.Place{}))
+			continue
 		}
+		texts.slim(r)
 		results = append(results, result.Named{Name: path, Result: r})
 	}
 	if c.diagnose(problems); problems.HasErrors() {
 		return nil, ErrRefused
 	}
 	return results, nil
+}
+
+// sharedTexts holds one copy of the long texts that a site's results have in common.
+type sharedTexts map[string]string
+
+// slim leaves of r what a comparison needs, so that a thousand results fit in memory.
+func (s sharedTexts) slim(r *result.Result) {
+	r.Origin.Raw = ""
+	s.share(&r.Config.Text)
+	for i := range r.FlagsFiles {
+		s.share(&r.FlagsFiles[i].Text)
+	}
+	if verdict := r.Origin.Verdict; verdict != nil {
+		for i := range verdict.FlagsFiles {
+			s.share(&verdict.FlagsFiles[i].Text)
+		}
+	}
+}
+
+func (s sharedTexts) share(text *string) {
+	if _, known := s[*text]; !known {
+		s[*text] = *text
+	}
+	*text = s[*text]
 }
 
 // compareWithFirst never lets a pair without a verdict pass for a good one.

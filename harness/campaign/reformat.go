@@ -145,6 +145,9 @@ func (job *reformatting) reportsOf(input string) (reports []pendingReport, probl
 	if r.Edited {
 		problems.Add(diag.Warnf(at, "it was edited below the fence, so its reports say that it is not reportable").WithHint("see `runhpc verify`"))
 	}
+	if job.line.Has("flagsurl") {
+		problems.Add(flagWarnings(r, at)...)
+	}
 	stem := job.stem(input)
 	for _, format := range job.formats {
 		report := pendingReport{format: format, result: r}
@@ -161,6 +164,14 @@ func (job *reformatting) reportsOf(input string) (reports []pendingReport, probl
 		problems.Add(diag.Errorf(at, "no report is left to write").WithHint("choose others with -o"))
 	}
 	return reports, problems
+}
+
+// flagWarnings says why new flags files have not mended a result.
+func flagWarnings(r *result.Result, at diag.Place) (problems diag.List) {
+	for _, rule := range r.BrokenFlagRules() {
+		problems.Add(diag.Warnf(at, "it is not reportable with these flags files: %s", rule))
+	}
+	return append(r.Catalog().Problems(), problems...)
 }
 
 func (job *reformatting) amend(r *result.Result) error {

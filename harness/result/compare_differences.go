@@ -106,7 +106,11 @@ func byBenchmark(area Area, pairs []benchmarkPair, facts func(a, b *Benchmark) s
 }
 
 func (r *Result) runFacts() []Setting {
-	return []Setting{{"tool", r.Tool}, {"iterations", positive(r.Options.Iterations)}, {"label", r.Label}}
+	iterations := positive(r.Options.Iterations)
+	if r.Origin.Printed != nil {
+		iterations = "" // a text report need not list them all
+	}
+	return []Setting{{"tool", r.Tool}, {"iterations", iterations}, {"label", r.Label}}
 }
 
 func positive(n int) string {

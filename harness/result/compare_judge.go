@@ -56,7 +56,7 @@ func (j judge) benchmark(a, b *Result, pair benchmarkPair) BenchmarkChange {
 		c.Seconds.Outcome = ""
 	}
 	c.Outcome = c.Seconds.Outcome
-	for _, m := range match(pair.a.Readings(), pair.b.Readings(), func(r Readings) MetricKind { return r.MetricKind }) {
+	for _, m := range match(pair.a.countedReadings(), pair.b.countedReadings(), func(r Readings) MetricKind { return r.MetricKind }) {
 		metric := j.metric(m.key, m.a.Rows, m.b.Rows)
 		c.Metrics = append(c.Metrics, metric)
 		// A metric that one side lacks, as text reports do, doesn't undo the verdict on a time.

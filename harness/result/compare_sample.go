@@ -24,6 +24,22 @@ type MetricKind struct {
 	HigherIsBetter bool   `json:"higher_is_better"`
 }
 
+// Better is "higher" or "lower".
+func (k MetricKind) Better() string {
+	if k.HigherIsBetter {
+		return "higher"
+	}
+	return "lower"
+}
+
+// Heading is "latency (us, lower is better)".
+func (k MetricKind) Heading() string {
+	if k.Unit == "" {
+		return k.Name + " (" + k.Better() + " is better)"
+	}
+	return k.Name + " (" + k.Unit + ", " + k.Better() + " is better)"
+}
+
 // Readings hold one metric of one benchmark, in order of message size.
 type Readings struct {
 	MetricKind
@@ -34,6 +50,8 @@ type Readings struct {
 type Reading struct {
 	Size *int64 `json:"size"`
 	*Sample
+	// Values are in the order of the iterations.
+	Values []float64 `json:"-"`
 }
 
 // noSize keys the reading of a single value.
@@ -72,14 +90,22 @@ func (b *Benchmark) Seconds() *Sample {
 	return newSample(times, false)
 }
 
-// Readings sums up the metrics, or gives nil as [Benchmark.Seconds] does.
-func (b *Benchmark) Readings() []Readings {
+// countedReadings gives nil where [Benchmark.Seconds] does.
+func (b *Benchmark) countedReadings() []Readings {
 	if b == nil || b.Status() != Success {
 		return nil
 	}
+	return b.Readings()
+}
+
+// Readings sums up the metrics of the successful iterations.
+func (b *Benchmark) Readings() []Readings {
 	var all []Readings
 	values := map[MetricKind]map[int64][]float64{}
 	for _, it := range b.Iterations {
+		if it.Status != Success {
+			continue
+		}
 		for _, metric := range it.Metrics {
 			kind := MetricKind{metric.Name, metric.Unit, metric.HigherIsBetter}
 			if values[kind] == nil {
@@ -97,7 +123,7 @@ func (b *Benchmark) Readings() []Readings {
 	for i, readings := range all {
 		bySize := values[readings.MetricKind]
 		for _, size := range slices.Sorted(maps.Keys(bySize)) {
-			row := Reading{&size, newSample(bySize[size], readings.HigherIsBetter)}
+			row := Reading{&size, newSample(bySize[size], readings.HigherIsBetter), bySize[size]}
 			if size == noSize {
 				row.Size = nil
 			}

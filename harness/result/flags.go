@@ -42,7 +42,8 @@ func (r *Result) FlagSections() []flags.Section {
 	return flags.Reduce(r.Catalog(), built)
 }
 
-func (r *Result) flagRules() []string {
+// BrokenFlagRules names the unknown and the forbidden flags, in a line for each kind.
+func (r *Result) BrokenFlagRules() []string {
 	var unknown, forbidden []string
 	catalog := r.Catalog()
 	for i := range r.Benchmarks {

@@ -70,6 +70,8 @@ type Origin struct {
 	// Printed holds the scores of a text report, whose times are too coarse to
 	// give them again. It is nil for any other file.
 	Printed map[Tune]Score
+	// PrintedFailures holds what a text report says of each benchmark that failed, by [Benchmark.ID].
+	PrintedFailures map[string]string
 }
 
 // A Verdict is the judgement that a file states of its run.

@@ -180,7 +180,7 @@ func (s *Scaling) follow(results []*Result) []Series {
 				}
 				series := &all[index[key]]
 				series.ByMetrics = series.ByMetrics || b.ByMetrics()
-				series.Steps[at] = Step{Workers: s.workers(b.Ranks, b.Threads), Seconds: b.Seconds(), Metrics: b.Readings(), Failure: r.whyFailed(b)}
+				series.Steps[at] = Step{Workers: s.workers(b.Ranks, b.Threads), Seconds: b.Seconds(), Metrics: b.countedReadings(), Failure: r.whyFailed(b)}
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func (r *Result) Validity() Validity {
 	if r.Origin.Verdict != nil {
 		v.BrokenRules = append(v.BrokenRules, r.storedRules(v.Failures)...)
 	} else {
-		v.BrokenRules = slices.Concat(v.BrokenRules, r.scopeRules(), r.conductRules(), r.flagRules())
+		v.BrokenRules = slices.Concat(v.BrokenRules, r.scopeRules(), r.conductRules(), r.BrokenFlagRules())
 	}
 	v.BrokenRules = unique(append(v.BrokenRules, r.BrokenRules...))
 	return v
@@ -76,6 +76,9 @@ func (r *Result) failures() []string {
 
 // Failure says why a benchmark's answers are wrong or missing, or gives "".
 func (r *Result) Failure(b *Benchmark) string {
+	if failure := r.Origin.PrintedFailures[b.ID()]; failure != "" {
+		return failure
+	}
 	for i, it := range b.Iterations {
 		if !it.Status.Failed() {
 			continue
@@ -166,7 +169,7 @@ func (r *Result) storedRules(failures []string) []string {
 		}
 	}
 	if rejudge {
-		broken = append(broken, r.flagRules()...)
+		broken = append(broken, r.BrokenFlagRules()...)
 	}
 	return broken
 }

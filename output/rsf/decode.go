@@ -17,7 +17,9 @@ import (
 type decoder struct {
 	keys
 	unpacker
-	err error
+	// optionsSize counts the bytes of the options dumps so far.
+	optionsSize int
+	err         error
 }
 
 func (d *decoder) fail(key, format string, args ...any) {

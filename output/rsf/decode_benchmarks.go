@@ -69,7 +69,7 @@ func (d *decoder) benchmark(l location) result.Benchmark {
 		RanksConfirmed: d.flag(own + "ranks_confirmed"), Settings: d.settings(own + "setting"),
 		Build: result.Build{
 			ExeHash: d.text(at + "exehash"), Foreign: d.flag(own + "foreign"),
-			Steps: flags.ParseOptions(d.blob("compopts." + l.id)),
+			Steps: d.steps("compopts." + l.id),
 		},
 	}
 	if d.text(at+"runmode") == "rate" {
@@ -84,6 +84,18 @@ func (d *decoder) benchmark(l location) result.Benchmark {
 		b.Iterations = append(b.Iterations, d.iteration(at))
 	}
 	return b
+}
+
+// maxOptionsSize bounds the compile options of all the benchmarks, which take about 1 KiB each.
+const maxOptionsSize = 8 << 20
+
+func (d *decoder) steps(key string) []flags.Step {
+	dump := d.blob(key)
+	if d.optionsSize += len(dump); d.optionsSize > maxOptionsSize {
+		d.fail(key, "the compile options are larger than the limit of %d MiB in all", maxOptionsSize>>20)
+		return nil
+	}
+	return flags.ParseOptions(dump)
 }
 
 func (d *decoder) iteration(at string) result.Iteration {

@@ -66,6 +66,7 @@ func readDescription(editable keys, detected []string) result.Description {
 		marks[mark] = true
 	}
 	for _, key := range editable.order {
+		key = strings.Clone(key)
 		if isNotes(key) {
 			section := strings.TrimSuffix(strings.TrimPrefix(key[len("notes"):], "_"), "_")
 			d.Notes = append(d.Notes, result.Notes{Section: unescapeName(section), Lines: editable.list(key)})

@@ -36,15 +36,13 @@ func EmbedPDF(r *result.Result) (string, error) {
 		name, pdfBegin, name, strings.Join(pack(text), "\n% ")), nil
 }
 
-// Extract gives the raw file embedded in a PDF or HTML report, SPEC's or ours.
-func Extract(data []byte) ([]byte, error) { return extract(clean(data)) }
-
 func isPDF(text string) bool { return strings.HasPrefix(text, "%PDF") }
 
 func isReport(text string) bool {
 	return isPDF(text) || strings.HasPrefix(strings.TrimSpace(text), "<")
 }
 
+// extract gives the raw file embedded in a PDF or HTML report, SPEC's or ours.
 func extract(text string) ([]byte, error) {
 	begin, margin := htmlBegin, ""
 	if isPDF(text) {

@@ -109,21 +109,26 @@ func TestEmbedding(t *testing.T) {
 		t.Fatal(htmlErr, pdfErr)
 	}
 	for _, report := range []string{"<!doctype html><p>\n<!-- BEGIN GZIP a note\n</p>" + html, "%PDF-1.4\n\xff\x00\nstream\n" + pdf + "endstream\n"} {
-		raw, err := rsf.Extract([]byte(report))
-		if err != nil || !bytes.Equal(raw, write(t, ourRun())) || differences(ourRun(), read(t, []byte(report))) != "" {
-			t.Errorf("from %.12q: error %v, or another file", report, err)
+		if r := read(t, []byte(report)); r.Origin.Raw != string(write(t, ourRun())) || differences(ourRun(), r) != "" {
+			t.Errorf("from %.12q: another file", report)
 		}
 	}
 }
 
 func TestRefusals(t *testing.T) {
 	data := contents(t, golden)
-	var packed bytes.Buffer
-	w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
-	if _, err := w.Write(make([]byte, 33<<20)); err != nil || w.Close() != nil {
-		t.Fatal(err)
+	zeros := func(size int) string {
+		var packed bytes.Buffer
+		w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
+		if _, err := w.Write(make([]byte, size)); err != nil || w.Close() != nil {
+			t.Fatal(err)
+		}
+		return "@" + base64.StdEncoding.EncodeToString(packed.Bytes())
 	}
-	huge := "@" + base64.StdEncoding.EncodeToString(packed.Bytes())
+	withOptions := func(encoded string) []byte {
+		return append(slices.Clone(data), "spec.hpc2021.compopts000.x.base: "+encoded+"\nspec.hpc2021.results.x.base.000.benchmark: x\n"...)
+	}
+	huge := zeros(33 << 20)
 	for want, bad := range map[string][]byte{
 		"format version 2, and this runhpc reads up to 1": replace(t, data, "runhpc_format: 1", "runhpc_format: 2"),
 		"test.rsf:2:1: this line is neither":              replace(t, data, "\n", "\nwrapped text\n"),
@@ -134,7 +139,8 @@ func TestRefusals(t *testing.T) {
 		"nor a PDF or HTML report that embeds one":        []byte("<html></html>"),
 		"embedded raw file is cut short":                  []byte("<html>\n<!-- BEGIN GZIP a.rsf\n@eNq"),
 		"can't be read: it decompresses to more than":     []byte("<html>\n<!-- BEGIN GZIP a.rsf\n" + huge + "\nEND -->\n"),
-		"damaged: it decompresses to more than the limit": append(slices.Clone(data), "spec.hpc2021.compopts000.x.base: "+huge+"\nspec.hpc2021.results.x.base.000.benchmark: x\n"...),
+		"damaged: it decompresses to more than the limit": withOptions(huge),
+		"compile options are larger than the limit":       withOptions(zeros(9 << 20)),
 	} {
 		if _, err := rsf.Read("test.rsf", bad); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -34,6 +34,7 @@ type document struct {
 }
 
 // keys holds the values of each key. Numbered lines are the values of one key.
+// It hands out copies, so that a result need not keep the whole file in memory.
 type keys struct {
 	order  []string
 	values map[string][]value
@@ -51,6 +52,9 @@ func clean(data []byte) string {
 		data = []byte(textfile.Decode(data))
 	}
 	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
@@ -178,7 +182,7 @@ func (k keys) list(key string) []string {
 	slices.SortStableFunc(values, func(a, b value) int { return cmp.Compare(a.index, b.index) })
 	var list []string
 	for _, v := range values {
-		list = append(list, v.text)
+		list = append(list, strings.Clone(v.text))
 	}
 	return list
 }
@@ -189,7 +193,7 @@ func (k keys) text(key string) string {
 	if values == nil {
 		return ""
 	}
-	return values[len(values)-1].text
+	return strings.Clone(values[len(values)-1].text)
 }
 
 // quoteMark opens a value that a plain line can't hold. SPEC's format has no quoting.

@@ -38,8 +38,35 @@ func ReadText(name string, data []byte) (*result.Result, error) {
 	}
 	messages := readBanner(above)
 	readIdentity(r, above, rest, messages)
+	adoptFailures(r, messages)
 	adoptVerdict(r, messages)
 	return r, nil
+}
+
+// adoptFailures takes from our banner what the table doesn't show: a benchmark
+// that was to run and never started, or that ran too few iterations.
+func adoptFailures(r *result.Result, messages []string) {
+	listed := map[string]bool{}
+	for i := range r.Benchmarks {
+		listed[r.Benchmarks[i].ID()] = true
+	}
+	r.Origin.PrintedFailures = map[string]string{}
+	for _, message := range messages {
+		for _, tune := range []result.Tune{result.Base, result.Peak} {
+			name, _, found := strings.Cut(message, " ("+string(tune)+"): ")
+			if !found || strings.Contains(name, " ") {
+				continue
+			}
+			b := result.Benchmark{Name: name, Tune: tune}
+			if r.Origin.PrintedFailures[b.ID()] = message; !listed[b.ID()] {
+				listed[b.ID()], r.Benchmarks = true, append(r.Benchmarks, b)
+			}
+			if !r.HasTune(tune) {
+				r.Tunes = append(r.Tunes, tune)
+			}
+		}
+	}
+	slices.Sort(r.Tunes)
 }
 
 // readTable reads the rows and the scores, and gives the lines after them.

@@ -31,6 +31,14 @@ func newGrid(titles ...string) *grid {
 
 func (g *grid) add(cells ...richText) { g.Rows = append(g.Rows, cells) }
 
+func (g *grid) addText(cells ...string) {
+	row := make([]richText, len(cells))
+	for i, cell := range cells {
+		row[i] = unstyled(cell)
+	}
+	g.add(row...)
+}
+
 // trimmed drops the columns in which every cell is empty.
 func (g *grid) trimmed() *grid {
 	kept := &grid{Rows: make([][]richText, len(g.Rows))}
