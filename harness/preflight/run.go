@@ -82,7 +82,7 @@ func (r Run) compile(ctx context.Context, c *compilation, folder string) error {
 	alone := &plan.Plan{Options: r.Options, Builds: []*plan.Build{b}}
 	builder := build.Builder{Plan: alone, Locker: workdir.Locker{Off: true}, Emit: func(result.Event) {}, Digests: new(build.Digests), CPU: probe.CPU}
 	executables, problems, err := builder.Run(ctx)
-	defer executables.Close()
+	executables.Close()
 	c.verdict, c.problems = Passed, problems
 	switch {
 	case err != nil:
