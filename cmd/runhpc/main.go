@@ -25,13 +25,19 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		checkCommand(),
+		preflightCommand(),
 		showCommand(),
 		listCommand(),
 		reportCommand(),
 		verifyCommand(),
 		compareCommand(),
+		initCommand(),
+		reproduceCommand(),
+		importCommand(),
 		resumeCommand(),
+		sweepCommand(),
 		diffCommand(),
+		pinCommand(),
 		invokeCommand(),
 	}
 }
