@@ -135,6 +135,20 @@ func TestDiagnostics(t *testing.T) {
 	}
 }
 
+func TestOverlayMacros(t *testing.T) {
+	for overlay, want := range map[string]string{
+		"%if %{model} eq 'omp'\n%endif":                    "o:1:5: warning: this condition does not see the %define of model at config.cfg:1",
+		"%define model mpi\n%if %{model} eq 'omp'\n%endif": "",
+		"%define modl mpi":                                 `did you mean "model"`,
+		"%define other 1":                                  "",
+	} {
+		in := textInput("%define model omp\nx = %{model}")
+		in.Overlays = []Source{{Name: "o", Text: overlay}}
+		_, found := everything(in)
+		wantDiagnostic(t, found, want)
+	}
+}
+
 func TestSecretsReachNothing(t *testing.T) {
 	in := textInput("#> SECRET\nmailto = SECRET@a \\\n SECRET@b\n%if 0\nmailto = SECRET\n%endif\nx = a \\\n#> SECRET\n" +
 		"ranks = http://u:SECRET@h/\nbad ftp://u:SECRET@h/\ny = %{ENV_http_proxy}\n__HASH__\nSECRET")

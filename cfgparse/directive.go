@@ -87,6 +87,9 @@ func (f *fileReader) nextBranch(name, argument string, at diag.Place) {
 
 // test enters a branch if its condition holds. After a faulty condition no branch is read.
 func (f *fileReader) test(c *conditional, name, argument string, at diag.Place) {
+	if f.layer.kind == LayerOverlay {
+		f.macros.overlayTests = append(f.macros.overlayTests, writtenText{argument, at})
+	}
 	if name == "ifdef" || name == "ifndef" {
 		macro, ok := f.macroName(name, argument, at)
 		c.active = ok && (f.macros.find(macro) != nil) == (name == "ifdef")

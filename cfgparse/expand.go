@@ -62,7 +62,8 @@ func (e *expander) setting(name string) (Value, bool) {
 
 // unknown notes a name that means nothing. Each becomes a warning, so the list is kept short.
 func (e *expander) unknown(name string) {
-	if len(e.result.Unknown) < maxErrors {
+	const most = 20
+	if len(e.result.Unknown) < most {
 		e.result.Unknown = append(e.result.Unknown, name)
 	}
 }

@@ -1,7 +1,6 @@
 package cfgparse
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,6 +55,8 @@ func (c *Config) lint(sibling bool) diag.List {
 	l.strayParts()
 	l.environment()
 	l.unreadDefines()
+	l.misspeltOverlayMacros()
+	l.earlyTests()
 	for i, d := range l.found {
 		l.found[i] = redacted(d)
 	}
@@ -184,29 +185,5 @@ func (l *linter) placement(s *statement) {
 	case s.ignored == wholeRunOnly:
 		l.found.Add(diag.Warnf(s.nameAt(), "%s is ignored in a benchmark's section and in peak", s.name).
 			WithHint(`move it under "default:" or a suite, or write %s with env_vars = 1`, strings.TrimPrefix(s.name, "pre")))
-	}
-}
-
-// unreadDefines warns of each --define that no line mentions, not even a skipped one.
-// Job scripts pass many, so those that look like no mistake share one warning.
-func (l *linter) unreadDefines() {
-	var unread []string
-	for _, d := range l.input.Defines {
-		mentions := func(s Source) bool { return strings.Contains(s.Text, "%{"+d.Name+"}") }
-		if l.macros.asked[d.Name] || slices.ContainsFunc(l.files, mentions) {
-			continue
-		}
-		hint := diag.DidYouMean(d.Name, slices.Sorted(maps.Keys(l.macros.asked)))
-		if o, ok := option.Lookup(d.Name); ok && o.IsFlag() {
-			hint = "a macro is not an option; did you mean --" + o.Name + "?"
-		}
-		if hint == "" {
-			unread = append(unread, d.Name)
-			continue
-		}
-		l.found.Add(diag.Warnf(commandLinePlace, "--define %s has no effect, because the config never reads that macro", d.Name).WithHint("%s", hint))
-	}
-	if len(unread) > 0 {
-		l.found.Add(diag.Warnf(commandLinePlace, "--define has no effect for what the config never reads: %s", strings.Join(unread, ", ")))
 	}
 }

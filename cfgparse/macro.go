@@ -56,6 +56,8 @@ type macros struct {
 	outside map[string]*macro
 	// asked holds every name that was looked up.
 	asked map[string]bool
+	// overlayTests holds the conditions in overlays, which are read before the config has defined anything.
+	overlayTests []writtenText
 	// advice is what only [Config.Lint] reports.
 	advice diag.List
 }

@@ -80,9 +80,6 @@ func (g *fieldGroup) has(name string, endings []string) bool {
 
 func dividers(s string) int { return strings.Count(s, "_hw_") + strings.Count(s, "_sw_") }
 
-// DescriptiveNames lists the descriptive fields, with * for each tag.
-func DescriptiveNames() []string { return fieldNames("*", "*") }
-
 // descriptiveNames lists the descriptive fields with the tags that key seems to use.
 func descriptiveNames(key string) []string {
 	words := strings.Split(key, "_")

@@ -37,7 +37,10 @@ type Setting struct {
 	Flag string
 }
 
-// Parse reads a command line in SPEC's spellings and checks each value. See [Normalize] for extra.
+// Parse reads a command line in SPEC's spellings and checks each value.
+//
+// Extra holds a command's own options. One that has the name of an option in
+// the table takes its place, as when sweep accepts a list for --ranks.
 func Parse(args []string, extra []Option) (Line, error) {
 	arguments, rest, err := scan(args, extra)
 	if err != nil {

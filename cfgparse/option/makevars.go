@@ -1,9 +1,6 @@
 package option
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // makeVariables lacks CFLAGS, CXXFLAGS and FFLAGS, because they reach no command line.
 var makeVariables = []string{
@@ -25,9 +22,6 @@ var makeVariables = []string{
 	"SOURCES", "EXEBASE", "BENCHLANG", "NEED_MATH",
 	"EXTRA_SOURCES", "RM_SOURCES", "EXTRA_RMFILES", "NEEDATFILE", "ECHO", "RMRF",
 }
-
-// MakeVariables lists the make variables that SPEC documents.
-func MakeVariables() []string { return slices.Clone(makeVariables) }
 
 // isFeedback matches PASSn_NAME and fdo_NAME.
 func isFeedback(key string) bool {

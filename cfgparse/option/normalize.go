@@ -26,24 +26,6 @@ func (a argument) word() string {
 	return "--" + a.option.Name + "=" + a.value
 }
 
-// Normalize rewrites SPEC's spellings of options into words of the form
-// --name=value, with the table's names and with true or false for a Bool.
-// Operands keep their places, and "--" and all after it are untouched.
-//
-// Extra holds a command's own options. One that has the name of an option in
-// the table takes its place, as when sweep accepts a list for --ranks.
-func Normalize(args []string, extra []Option) ([]string, error) {
-	arguments, rest, err := scan(args, extra)
-	if err != nil {
-		return nil, err
-	}
-	words := make([]string, 0, len(args))
-	for _, a := range arguments {
-		words = append(words, a.word())
-	}
-	return append(words, rest...), nil
-}
-
 // scan reads the arguments before "--", and returns that word and the later ones as rest.
 func scan(args []string, extra []Option) (arguments []argument, rest []string, err error) {
 	known := newSpellings(extra)

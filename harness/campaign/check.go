@@ -71,8 +71,20 @@ func splitConfigs(line option.Line) ([]string, option.Line) {
 	return configs, line
 }
 
-func (c *Caller) check(ctx context.Context, line option.Line) checked {
+// loadAnyProduct lets the markers tell the product, unless the line selects what only SPEChpc has.
+// Otherwise one mistyped marker, such as 505.lbm_r, could turn the config into another product's.
+func (c *Caller) loadAnyProduct(line option.Line) (*inputs, error) {
 	in, err := c.load(line, anyProduct)
+	if err == nil && in.library.Family() != benchspec.SPEChpc && !line.Has("family") && len(line.Words) > 0 && len(in.selections) == 0 {
+		if own, err := c.load(line, onlySPEChpc); err == nil && len(own.selections) > 0 {
+			return own, nil
+		}
+	}
+	return in, err
+}
+
+func (c *Caller) check(ctx context.Context, line option.Line) checked {
+	in, err := c.loadAnyProduct(line)
 	if err != nil {
 		return checked{File: line.Config, Errors: 1, Diagnostics: diag.List{diag.From(err, diag.Place{})}, NotChecked: []string{}, unreadable: true}
 	}

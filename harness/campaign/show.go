@@ -26,7 +26,7 @@ func (c *Caller) Show(line option.Line, options ShowOptions) error {
 		return fmt.Errorf("show takes one config, not %s", strings.Join(configs, ", "))
 	}
 	line.Config = configs[0]
-	in, err := c.load(line, anyProduct)
+	in, err := c.loadAnyProduct(line)
 	if err != nil {
 		return err
 	}

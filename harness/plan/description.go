@@ -86,7 +86,7 @@ func wrap(line string, width int, extraIndent string) []string {
 	if width == 0 || len(line) <= width || len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return len(word) > width }) {
 		return []string{line}
 	}
-	indent := line[:strings.Index(line, words[0])]
+	indent, _, _ := strings.Cut(line, words[0])
 	lines := []string{indent + words[0]}
 	for _, word := range words[1:] {
 		if last := &lines[len(lines)-1]; len(*last)+1+len(word) <= width {

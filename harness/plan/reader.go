@@ -129,8 +129,8 @@ func (r reader) expandValue(key string, value cfgparse.Value, builtin builtins) 
 }
 
 func (r reader) unknownName(name, key string, at diag.Place) diag.Diagnostic {
-	if strings.Contains(at.Source, "$"+name) {
-		at.Column = 1 + utf8.RuneCountInString(at.Source[:strings.Index(at.Source, "$"+name)])
+	if before, _, found := strings.Cut(at.Source, "$"+name); found {
+		at.Column = 1 + utf8.RuneCountInString(before)
 	}
 	d := diag.Warnf(at, "$%s in %s is not a setting, so it becomes empty", name, key)
 	remedy := "write \\$" + name + " if the shell should expand it"
