@@ -26,8 +26,8 @@ const (
 	Unknown      Class = "unknown"
 )
 
-// BuiltinSource is the Source of the descriptions that come with runhpc.
-const BuiltinSource = "runhpc"
+// builtinSource is the Source of the descriptions that come with runhpc.
+const builtinSource = "runhpc"
 
 // A Catalog holds the descriptions in force. It is safe for concurrent use.
 type Catalog struct {

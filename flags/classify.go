@@ -107,7 +107,7 @@ func (c *Catalog) ask(q question) answer {
 	case strings.TrimSpace(q.Value) == "":
 	case suppliedByHarness(q.Name):
 		found.uses = []Use{{
-			Text: strings.TrimSpace(q.Value), Variable: q.Name, Class: Mandatory, Name: q.Name, Source: BuiltinSource,
+			Text: strings.TrimSpace(q.Value), Variable: q.Name, Class: Mandatory, Name: q.Name, Source: builtinSource,
 			Description: "<p>Supplied by the harness or the benchmark.</p>",
 		}}
 	case len(q.Value) > maxValueLength:
@@ -184,7 +184,7 @@ func (s *scan) tryBuiltin(entries []entry) bool {
 		}
 	}
 	s.record(Use{
-		Text: s.text.take(length), Class: class, Name: e.name(), Source: BuiltinSource,
+		Text: s.text.take(length), Class: class, Name: e.name(), Source: builtinSource,
 		Description: "<p>" + html.EscapeString(e.description) + "</p>",
 	})
 	return true

@@ -92,7 +92,7 @@ func checkDescription(r *result.Result) []string {
 func (c fieldCheck) node() {
 	c.require("syslbl", "count", "purpose", "hw_vendor", "hw_model", "hw_cpu_name", "hw_nchips", "hw_ncores", "hw_memory", "sw_os")
 	c.wantWholeNumbers()
-	c.want("an amount first, such as 768 GB", func(text string) bool { return result.Gigabytes(text) > 0 }, "hw_memory")
+	c.want("an amount, such as 768 GB", func(text string) bool { return result.Gigabytes(text) > 0 }, "hw_memory")
 	chips, _ := strconv.Atoi(c.Text("hw_nchips"))
 	perChip, _ := strconv.Atoi(c.Text("hw_ncoresperchip"))
 	if cores, _ := strconv.Atoi(c.Text("hw_ncores")); cores > 0 && chips*perChip > 0 && cores != chips*perChip {

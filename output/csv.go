@@ -88,10 +88,10 @@ func writeCSV(w io.Writer, r *result.Result) error {
 	s.identity(v)
 	for _, b := range v.Blocks {
 		s.section(b.Title)
-		s.section("HARDWARE")
-		s.facts(b.Hardware)
-		s.section("SOFTWARE")
-		s.facts(b.Software)
+		for _, part := range b.parts() {
+			s.section(part.title)
+			s.facts(part.facts)
+		}
 	}
 	s.section("BENCHMARK DETAILS")
 	s.facts(v.Details)

@@ -115,15 +115,11 @@ func (p *textPage) caveats(caveats []string) {
 func (p *textPage) block(b block) {
 	p.heading(b.Title, "=")
 	p.blank(2)
-	part := func(title string, facts []fact) {
-		if len(facts) > 0 {
-			p.heading(title, "-")
-			p.facts(facts)
-			p.blank(2)
-		}
+	for _, part := range b.parts() {
+		p.heading(part.title, "-")
+		p.facts(part.facts)
+		p.blank(2)
 	}
-	part("HARDWARE", b.Hardware)
-	part("SOFTWARE", b.Software)
 }
 
 func (p *textPage) compilers(groups []compilerGroup) {

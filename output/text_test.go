@@ -180,11 +180,13 @@ func TestATextReportKeepsTheFailuresThatItsTableHides(t *testing.T) {
 	}
 }
 
-func TestTextLeavesOutEmptyHeadings(t *testing.T) {
+func TestReportsLeaveOutEmptyHeadings(t *testing.T) {
 	r := toysRun(t)
 	r.Description.Fields = []result.Field{{Name: "node_a_hw_memory", Lines: []string{"8 GB"}}}
-	if text := reportAs(t, "text", r); !strings.Contains(text, "HARDWARE") || strings.Contains(text, "SOFTWARE") {
-		t.Error(text)
+	for _, name := range []string{"text", "csv"} {
+		if text := reportAs(t, name, r); !strings.Contains(text, "HARDWARE") || strings.Contains(text, "SOFTWARE") {
+			t.Error(text)
+		}
 	}
 }
 

@@ -199,8 +199,7 @@ func (v *view) entries() []*result.Benchmark {
 }
 
 func trademarkLine(r *result.Result) string {
-	standIn := slices.ContainsFunc(r.Benchmarks, func(b result.Benchmark) bool { return b.StandsInFor != "" })
-	if !r.Suite.SPEC && r.Suite.StandsInFor == "" && !standIn {
+	if !r.Suite.SPEC && !r.HasStandIns() {
 		return ""
 	}
 	return "SPEC and SPEChpc are trademarks of the Standard Performance Evaluation Corporation. " +

@@ -34,6 +34,17 @@ type block struct {
 	Hardware, Software []fact
 }
 
+type blockPart struct {
+	title string
+	facts []fact
+}
+
+// parts gives the hardware and the software, where there is any.
+func (b block) parts() []blockPart {
+	parts := []blockPart{{"HARDWARE", b.Hardware}, {"SOFTWARE", b.Software}}
+	return slices.DeleteFunc(parts, func(part blockPart) bool { return len(part.facts) == 0 })
+}
+
 // A caption gives a field its label. A name with "*" stands for each adapter or switch.
 type caption struct{ field, label string }
 

@@ -3,7 +3,6 @@ package probe
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -61,38 +60,20 @@ func values(fields []result.Field) map[string]string {
 // computeTags gives the config's compute nodes, and at least one.
 func computeTags(typed []result.Field, given map[string]string) []string {
 	var declared, undeclared []string
-	for _, field := range typed {
-		tag := nodeTag(field.Name)
-		switch purpose := strings.ToLower(given[nodeField(tag, "purpose")]); {
-		case tag == "":
-		case strings.Contains(purpose, "compute"):
-			declared = append(declared, tag)
-		case purpose == "":
-			undeclared = append(undeclared, tag)
+	for _, node := range (result.Description{Fields: typed}).Nodes() {
+		if node.Computes() {
+			declared = append(declared, node.ID)
+		} else if given[nodeField(node.ID, "purpose")] == "" {
+			undeclared = append(undeclared, node.ID)
 		}
 	}
-	slices.Sort(declared)
 	if len(declared) > 0 {
-		return slices.Compact(declared)
+		return declared
 	}
-	if undeclared = slices.Compact(undeclared); len(undeclared) == 1 {
+	if len(undeclared) == 1 {
 		return undeclared
 	}
 	return []string{detectedTag}
-}
-
-// nodeTag gives the TAG of node_TAG_hw_memory or node_TAG_count, or "".
-func nodeTag(name string) string {
-	rest, ok := strings.CutPrefix(name, "node_")
-	if !ok || strings.HasPrefix(rest, "hw_") || strings.HasPrefix(rest, "sw_") {
-		return ""
-	}
-	for _, group := range []string{"_hw_", "_sw_"} {
-		if tag, _, found := strings.Cut(rest, group); found {
-			return tag
-		}
-	}
-	return rest[:max(strings.LastIndexByte(rest, '_'), 0)]
 }
 
 func contradictions(given map[string]string, detected []result.Field, tag string) []Conflict {
@@ -125,13 +106,8 @@ func digitRuns(text string, shortest int) []string {
 	return slices.DeleteFunc(runs, func(run string) bool { return len(run) < shortest })
 }
 
-var (
-	// A speed or a core count is not a model number.
-	notModel   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\d.]+[ -]?(ghz|mhz|core)|0x\w+`) })
-	memorySize = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:(\d+) ?x ?)?(\d[\d,]*(?:\.\d+)?) ?([MGT])i?B`)
-	})
-)
+// A speed or a core count is not a model number.
+var notModel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\d.]+[ -]?(ghz|mhz|core)|0x\w+`) })
 
 // processorsDiffer looks only at the maker and the model number, where both names have them.
 func processorsDiffer(typed, detected string) bool {
@@ -159,17 +135,6 @@ func processorFamily(name string) string {
 
 // memoriesDiffer allows for what firmware and the kernel keep, and for gigabytes of 10^9 bytes.
 func memoriesDiffer(typed, detected string) bool {
-	installed, seen := gigabytes(typed), gigabytes(detected)
+	installed, seen := result.Gigabytes(typed), result.Gigabytes(detected)
 	return installed > 0 && seen > 0 && (installed < 0.95*seen-0.5 || installed > 1.15*seen+0.5)
-}
-
-// gigabytes reads the first size in a text, such as "2 TB (32 x 64 GB)" or "24 x 32 GB", or gives 0.
-func gigabytes(text string) float64 {
-	groups := memorySize().FindStringSubmatch(text)
-	if groups == nil {
-		return 0
-	}
-	size, _ := strconv.ParseFloat(strings.ReplaceAll(groups[2], ",", ""), 64)
-	unit := map[string]float64{"M": 1.0 / 1024, "G": 1, "T": 1024}[strings.ToUpper(groups[3])]
-	return float64(max(number(groups[1]), 1)) * size * unit
 }

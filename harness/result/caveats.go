@@ -17,7 +17,7 @@ func (r *Result) Caveats() []string {
 	if r.Origin.Printed != nil {
 		caveats = append(caveats, "This result was read from a text report, whose times have three significant digits.")
 	}
-	if r.Suite.StandsInFor != "" || slices.ContainsFunc(r.Benchmarks, func(b Benchmark) bool { return b.StandsInFor != "" }) {
+	if r.HasStandIns() {
 		caveats = append(caveats, "Open benchmarks stood in for SPEC's and took their settings. These times and scores can't be compared with SPEChpc results.")
 	}
 	var unverified, outliers []string

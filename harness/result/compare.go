@@ -146,20 +146,21 @@ func (n Named) heading() Heading {
 	if n.Origin.Printed != nil {
 		h.Warnings = append(h.Warnings, "It was read from a text report, whose times have three significant digits")
 	}
-	if n.hasStandIns() {
+	if n.HasStandIns() {
 		h.Warnings = append(h.Warnings, "Open benchmarks stood in for SPEC's")
 	}
 	return h
 }
 
-func (r *Result) hasStandIns() bool {
+// HasStandIns reports whether open benchmarks took the place of SPEC's.
+func (r *Result) HasStandIns() bool {
 	return r.Suite.StandsInFor != "" || slices.ContainsFunc(r.Benchmarks, func(b Benchmark) bool { return b.StandsInFor != "" })
 }
 
 // unlike says why two results did not do the same work, or gives "".
 func unlike(a, b *Result) string {
 	switch {
-	case a.Suite.SPEC && b.hasStandIns() || b.Suite.SPEC && a.hasStandIns():
+	case a.Suite.SPEC && b.HasStandIns() || b.Suite.SPEC && a.HasStandIns():
 		return "open benchmarks stood in for SPEC's in one of them, and those are other programs"
 	case a.Suite.Name != b.Suite.Name || a.Suite.SPEC != b.Suite.SPEC:
 		return fmt.Sprintf("the suites differ (%s and %s)", a.Suite.Name, b.Suite.Name)

@@ -2,9 +2,11 @@ package result
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Field finds a field by name.
@@ -22,8 +24,10 @@ func (d Description) Text(name string) string {
 	return strings.TrimSpace(strings.Join(field.Lines, " "))
 }
 
+// number reads a count, which a remark in brackets may follow: "256 (2 x 128)".
 func (d Description) number(name string) int {
-	n, _ := strconv.Atoi(d.Text(name))
+	text, _, _ := strings.Cut(d.Text(name), "(")
+	n, _ := strconv.Atoi(strings.TrimSpace(text))
 	return n
 }
 
@@ -64,6 +68,9 @@ func (d Description) parts(prefix string) []Part {
 
 // splitPartField splits "fat_gpu_hw_memory" after the id, which may hold underscores.
 func splitPartField(rest string) (id, name string) {
+	if strings.HasPrefix(rest, "hw_") || strings.HasPrefix(rest, "sw_") {
+		return "", ""
+	}
 	at := strings.Index(rest, "_hw_")
 	if at < 0 {
 		at = strings.Index(rest, "_sw_")
@@ -115,19 +122,25 @@ func (d Description) Totals() Totals {
 	return t
 }
 
-// Gigabytes reads the amount that starts a text such as "768 GB (24 x 32 GB)".
+var memorySize = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:(\d+) ?x ?)?(\d{1,3}(?:,\d{3})+|\d+(?:[.,]\d+)?) *([MGT])(?:i?B|\b)`)
+})
+
+// Gigabytes reads the first size in a text, such as "2 TB (32 x 64 GB)" or "24 x 32 GB", or gives 0.
 func Gigabytes(text string) float64 {
-	unit := strings.TrimLeft(text, "0123456789.")
-	amount, _ := strconv.ParseFloat(text[:len(text)-len(unit)], 64)
-	switch unit = strings.ToUpper(strings.TrimSpace(unit)); {
-	case strings.HasPrefix(unit, "T"):
-		return amount * 1024
-	case strings.HasPrefix(unit, "G"):
-		return amount
-	case strings.HasPrefix(unit, "M"):
-		return amount / 1024
+	groups := memorySize().FindStringSubmatch(text)
+	if groups == nil {
+		return 0
 	}
-	return 0
+	// A comma before three digits marks thousands, and any other is a decimal point.
+	comma := "."
+	if _, after, _ := strings.Cut(groups[2], ","); len(after) >= 3 {
+		comma = ""
+	}
+	size, _ := strconv.ParseFloat(strings.ReplaceAll(groups[2], ",", comma), 64)
+	modules, _ := strconv.Atoi(groups[1])
+	unit := map[string]float64{"M": 1.0 / 1024, "G": 1, "T": 1024}[strings.ToUpper(groups[3])]
+	return float64(max(modules, 1)) * size * unit
 }
 
 // A Layout sums up how the benchmarks of one tuning were spread.
