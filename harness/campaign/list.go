@@ -75,21 +75,25 @@ var languageNames = map[benchspec.Language]string{benchspec.C: "C", benchspec.CX
 func suiteRows(suites []*benchspec.Suite) [][]string {
 	rows := [][]string{{"Suite", "Benchmarks", "State"}}
 	for _, suite := range suites {
-		installed := 0
-		for _, member := range suite.Members {
-			if member.Installed {
-				installed++
-			}
-		}
-		state := "installed"
-		if installed == 0 {
-			state = "SPEC's, not installed: see --standins and `runhpc import`"
-		} else if installed < len(suite.Members) {
-			state = strconv.Itoa(installed) + " installed"
-		} else if slices.ContainsFunc(suite.Members, func(b *benchspec.Benchmark) bool { return b.Optional }) {
-			state = "members run where their software is: see `runhpc check " + suite.Name + "`"
-		}
-		rows = append(rows, []string{suite.Name, strconv.Itoa(len(suite.Members)), state})
+		rows = append(rows, []string{suite.Name, strconv.Itoa(len(suite.Members)), suiteState(suite)})
 	}
 	return rows
+}
+
+func suiteState(suite *benchspec.Suite) string {
+	installed := 0
+	for _, member := range suite.Members {
+		if member.Installed {
+			installed++
+		}
+	}
+	switch {
+	case installed == 0:
+		return "SPEC's, not installed: see --standins and `runhpc import`"
+	case installed < len(suite.Members):
+		return strconv.Itoa(installed) + " installed"
+	case slices.ContainsFunc(suite.Members, func(b *benchspec.Benchmark) bool { return b.Optional }):
+		return "members run where their software is: see `runhpc check " + suite.Name + "`"
+	}
+	return "installed"
 }

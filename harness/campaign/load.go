@@ -1,21 +1,12 @@
 package campaign
 
 import (
-	"context"
-	"os"
-	"strings"
-
 	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
-	"github.com/runhpc/runhpc/flags"
-	"github.com/runhpc/runhpc/harness"
-	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/harness/probe"
 	"github.com/runhpc/runhpc/internal/diag"
-	"github.com/runhpc/runhpc/internal/process"
 	"github.com/runhpc/runhpc/internal/shell"
-	"github.com/runhpc/runhpc/output"
 )
 
 // inputs are what a command line names, read and resolved.
@@ -110,12 +101,18 @@ func (c *Caller) loadConfig(in *inputs, input cfgparse.Input) {
 	} else {
 		in.problems.Add(in.config.LintSibling()...)
 	}
-	for _, unheeded := range in.line.Unheeded() {
-		// A published command line holds these, and must replay quietly.
-		if unheeded.Name != "runmode" {
-			in.problems.Add(diag.Notef(diag.Place{}, "--%s is accepted, but not carried out", unheeded.Name).WithHint("%s", unheeded.Help))
+	in.problems.Add(unheededNotes(in.line)...)
+}
+
+func unheededNotes(line option.Line) diag.List {
+	var notes diag.List
+	for _, unheeded := range line.Unheeded() {
+		// A published command line holds --runmode speed, and must replay quietly.
+		if unheeded.Name != "runmode" || line.Text("runmode") != "speed" {
+			notes.Add(diag.Notef(diag.Place{}, "--%s is accepted, but not carried out", unheeded.Name).WithHint("%s", unheeded.Help))
 		}
 	}
+	return notes
 }
 
 func (in *inputs) selectBenchmarks() {
@@ -136,64 +133,6 @@ func (in *inputs) selectBenchmarks() {
 		in.problems.Add(d)
 	}
 	in.selections, in.selectionWords = selections, words
-}
-
-// A planned is a plan with what it was made from, and what reports on it need.
-type planned struct {
-	*inputs
-	plan       *plan.Plan
-	formats    []output.Format
-	flagsFiles []flags.File
-}
-
-// purpose says what a plan is for. Only a plan to run starts programs or fetches files.
-type purpose int
-
-const (
-	toRun purpose = iota
-	// toPreview makes what this machine lacks a warning.
-	toPreview
-	// toDiagnose lists all that would stop a run.
-	toDiagnose
-)
-
-// plan adds the plan's problems to those of the inputs.
-func (c *Caller) makePlan(ctx context.Context, in *inputs, why purpose) *planned {
-	host := plan.Host{
-		Top: c.top(), User: in.line.Text("username"), Executable: c.Executable, Cores: probe.Cores(), PID: os.Getpid(),
-		Environ: c.Environ, Exists: exists, Tasks: probe.Allocation(c.Environ.Get).Tasks,
-	}
-	if host.User == "" {
-		host.User = c.user()
-	}
-	if why == toRun {
-		host.WithModules = func(modules []string) (shell.Environ, error) { return process.LoadModules(ctx, c.Environ, modules) }
-	}
-	made, problems := plan.Make(plan.Input{
-		Config: in.config, Library: in.library, Selections: in.selections, Host: host,
-		StandIns: in.line.Bool("standins"), Preview: why == toPreview,
-	})
-	in.problems.Add(problems...)
-	p := &planned{inputs: in, plan: made}
-	if made.Action == plan.Validate {
-		in.problems.Add(harness.CheckValidation(made)...)
-	}
-	if made.Action.Reports() {
-		p.chooseFormats()
-		c.describeFlags(ctx, p, why)
-	}
-	return p
-}
-
-func (p *planned) chooseFormats() {
-	formats, notCarriedOut, err := output.ParseFormats(p.plan.Formats)
-	if err != nil {
-		p.problems.Add(diag.Errorf(p.plan.FormatsAt, "%v", err))
-	}
-	if len(notCarriedOut) > 0 {
-		p.problems.Add(diag.Notef(p.plan.FormatsAt, "accepted, but not carried out: the format %s", strings.Join(notCarriedOut, ", ")))
-	}
-	p.formats = formats
 }
 
 // commandLine spells a line so that it can be pasted.

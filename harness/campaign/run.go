@@ -29,6 +29,11 @@ func (c *Caller) Run(ctx context.Context, request Request) ([]Reported, error) {
 	if err := refuseMisplaced(line); err != nil {
 		return nil, err
 	}
+	if line.Bool("update") {
+		// SPEC's tool exits after it, so no script expects a run.
+		c.diagnose(unheededNotes(line))
+		return nil, nil
+	}
 	c, why := c.submitterOf(line), purposeOf(line)
 	p, err := c.prepare(ctx, line, why)
 	if err != nil {

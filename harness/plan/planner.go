@@ -23,8 +23,8 @@ type Input struct {
 	StandIns bool
 	// Preview makes what this machine lacks a warning, for a plan that won't be carried out here and now.
 	Preview bool
-	// Ask runs a shell command, to consult Spack or to try a compiler. It is used
-	// only where [Host.WithModules] lets programs start, and the default is an [Asker].
+	// Ask runs a shell command, to consult Spack or to try a compiler. Like
+	// [Host.WithModules], it is nil where no program may be started.
 	Ask func(command string, environ shell.Environ) Answer
 }
 
@@ -115,13 +115,26 @@ func (p *planner) planSuite(selection benchspec.Selection) {
 		p.addTargets(s, selected)
 	}
 	p.settleAbsent(s)
-	p.checkBaseRules(s)
+	// The base rules make a score fair. Without one, members may need different launchers.
+	if slices.ContainsFunc(selection.Suite.Members, hasReferenceTime) {
+		p.checkBaseRules(s)
+	}
 	if !p.plan.Action.hasJobs() || len(s.base)+len(s.peak) == 0 {
 		return
 	}
 	for _, size := range p.plan.Sizes {
 		p.addGroup(s, size)
 	}
+}
+
+// hasReferenceTime holds for SPEC's benchmarks even where they aren't installed.
+func hasReferenceTime(b *benchspec.Benchmark) bool {
+	for _, workload := range b.Workloads {
+		if workload.RefTime > 0 {
+			return true
+		}
+	}
+	return b.SPEC
 }
 
 func (p *planner) resolve(benchmark string, in *benchspec.Suite, tune result.Tune) reader {

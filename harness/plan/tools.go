@@ -33,6 +33,9 @@ func (p *planner) planTools(t *target, b *Build, units []benchspec.Unit, variabl
 	if rest, isSpecmake := strings.CutPrefix(command, "specmake"); isSpecmake {
 		command = "make" + rest
 	}
+	for word := range strings.FieldsSeq(command) {
+		p.checkMakeWord(t, b, "make", word)
+	}
 	b.Make = p.tool(t, b, "make", command)
 	b.MakeFlags = p.makeFlags(t, b)
 }
@@ -72,7 +75,7 @@ func (p *planner) makeFlags(t *target, b *Build) string {
 			count, isJobs = strings.CutPrefix(word, "--jobs")
 		}
 		if !isJobs {
-			p.checkMakeWord(t, b, word)
+			p.checkMakeWord(t, b, "makeflags", word)
 			kept = append(kept, word)
 			continue
 		}
@@ -92,11 +95,11 @@ func (p *planner) makeFlags(t *target, b *Build) string {
 }
 
 // checkMakeWord refuses what would make the build differ from the one that is reported.
-func (p *planner) checkMakeWord(t *target, b *Build, word string) {
+func (p *planner) checkMakeWord(t *target, b *Build, key, word string) {
 	name, _, assigns := strings.Cut(word, "=")
 	_, inRules := b.Values[strings.Trim(name, `+:?'"`)]
 	if assigns && inRules || word == "-e" || word == "--environment-overrides" {
-		p.add(diag.Errorf(t.at("makeflags"), "%s in makeflags would change the flags behind the report's back", word).
+		p.add(diag.Errorf(t.at(key), "%s in %s would change the flags behind the report's back", word, key).
 			WithHint("set the variable on a line of its own"))
 	}
 }
