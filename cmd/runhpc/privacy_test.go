@@ -33,13 +33,14 @@ func flagsServer(t *testing.T) (host string, requests *atomic.Int32) {
 }
 
 func TestSecretsAreInNoFile(t *testing.T) {
-	s := newSite(t, "001.a")
+	s := newSite(t, "001.a", "002.b")
 	host, _ := flagsServer(t)
 	s.environ = append(s.environ, "API_TOKEN=SECRET1", "SLURM_JWT=SECRET2", "OMPI_MCA_orte_precondition_transports=SECRET3")
 	s.write("private.inc", "#> SECRET4\n")
 	s.write("site.cfg", "  #> SECRET5\nnotes_000 = see ftp://me:SECRET6@host/\n")
 	s.write("p.cfg", "#> SECRET7\ninclude: private.inc\n%dumpmacros all\nmailto = SECRET8@example.org\nhttp_proxy = none\noutput_format = all\n"+
 		"env_vars = 1\nENV_MIRROR = https://me:SECRET9@host/\npreENV_REPO = https://me:SECRET10@host/\nsource_url = https://me:SECRET11@host/\n"+
+		"monitor_specrun_wrapper = $command\nmonitor_wrapper = env URL=https://me:SECRET13@host/ $command\n002.b:\nEXTRA_CFLAGS = $(strip -g)\ndefault:\n"+
 		"submit = test \"\\$API_TOKEN\" = \"\\$(echo TERCES | rev)1\" && $command\n")
 	s.expect(0, "-c", "p.cfg", "--overlay", "site.cfg", "--flagsurl", "http://me:SECRET12@"+host+"/site.xml", "toys")
 

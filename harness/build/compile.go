@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/runhpc/runhpc/flags"
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/process"
@@ -17,65 +16,11 @@ import (
 
 const makeOutput = "make.out"
 
-// SetUp fills a build folder for each build, and compiles nothing.
-func (b *Builder) SetUp(ctx context.Context) error {
-	return b.each(ctx, func(i int) error {
-		if b.Plan.Builds[i].Installed != nil {
-			return nil
-		}
-		folder, err := b.layOut(ctx, b.Plan.Builds[i])
-		if err != nil {
-			return err
-		}
-		folder.Release()
-		b.Emit(result.Message{Text: "  Set up " + folder.Path})
-		return nil
-	})
-}
-
-// layOut gives a folder with the sources and makefiles, in which make works by hand.
-func (b *Builder) layOut(ctx context.Context, build *plan.Build) (*workdir.Folder, error) {
-	folder, err := b.Locker.Claim(ctx, workdir.Request{
-		Parent: build.Folder, Stem: build.Stem,
-		Owner: workdir.Owner{User: b.Plan.User, Label: build.Label, Tune: string(build.Tune)},
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := fill(folder, build); err != nil {
-		folder.Release()
-		return nil, err
-	}
-	return folder, nil
-}
-
-func fill(folder *workdir.Folder, build *plan.Build) error {
-	keep := folder.Reused && build.NoClobber && !build.DeleteWork
-	if folder.Reused && !keep {
-		if err := folder.Empty(func(string) bool { return false }); err != nil {
-			return err
-		}
-	}
-	if build.Project != nil {
-		return fillProject(folder, build, keep)
-	}
-	for _, file := range build.Files {
-		if keep && folder.Has(file.Name) {
-			continue
-		}
-		if err := folder.Copy(file.Name, file.Open); err != nil {
-			return err
-		}
-	}
-	return errors.Join(
-		folder.Write("Makefile", makefile(build)),
-		folder.Write("Makefile.spec", makefileSpec(build)),
-		folder.Write("options.out", flags.FormatOptions(build.Steps)),
-		folder.Remove(makeOutput))
-}
-
 // compile builds and publishes an executable. A failed build is an Executable with Errors.
 func (b *Builder) compile(ctx context.Context, build *plan.Build, f finding, budget *budget) (*Executable, error) {
+	if build.Fail {
+		return &Executable{Model: build.Model, Build: result.Build{Steps: build.Steps}, Errors: []string{"the config sets fail or fail_build"}}, nil
+	}
 	// An old executable must not outlive a failed attempt to replace it.
 	if err := os.Remove(build.Exe); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -107,9 +52,6 @@ func (b *Builder) compile(ctx context.Context, build *plan.Build, f finding, bud
 
 // make runs make between the build hooks, and says why it failed if it did.
 func (b *Builder) make(ctx context.Context, build *plan.Build, folder *workdir.Folder, budget *budget) (failure []string, err error) {
-	if build.Fail {
-		return []string{"the config sets fail or fail_build"}, nil
-	}
 	if err := b.hook(ctx, build, build.Pre, folder); err != nil {
 		return nil, err
 	}
@@ -136,9 +78,10 @@ func (b *Builder) make(ctx context.Context, build *plan.Build, folder *workdir.F
 	}
 	b.Emit(result.Message{To: result.Tee, Text: printed})
 	if !outcome.OK() {
-		return append(explain(build, printed, outcome), "Error with make '"+textfile.Redact(command)+"': see "+log.Name()), nil
+		failure = append(explain(build, printed, outcome), "Error with make '"+textfile.Redact(command)+"': see "+log.Name())
 	}
-	return nil, b.hook(ctx, build, build.Post, folder)
+	// After a failure too, a monitor of the build must be stopped.
+	return failure, b.hook(ctx, build, build.Post, folder)
 }
 
 func (b *Builder) hook(ctx context.Context, build *plan.Build, hook plan.Hook, folder *workdir.Folder) error {

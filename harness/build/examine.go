@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/runhpc/runhpc/benchspec"
@@ -53,11 +54,10 @@ func (b *Builder) examine(ctx context.Context, build *plan.Build) (f finding, er
 	}
 
 	switch {
+	case build.Fail:
+		return f, nil
 	case b.Plan.Rebuild:
 		f.reasons = []string{"a rebuild was asked for"}
-	case build.Fail:
-		f.reasons = []string{"the config asks for the build to fail"}
-		return f, nil
 	case existing == nil:
 	case existing.Foreign && b.Plan.NoBuild && b.Plan.Reportable:
 		f.refuse(build.Exe, "add --loose to run it anyway", "not reportable: runhpc did not build this executable")
@@ -73,7 +73,9 @@ func (b *Builder) examine(ctx context.Context, build *plan.Build) (f finding, er
 		if lost := stored.lostLibrary(); lost != "" {
 			f.reasons = append(f.reasons, "its library "+lost+" is gone")
 		}
-		if len(f.reasons) == 0 && build.Dynamic && !b.Plan.NoBuild && f.identity.Toolchain != nil {
+		// Only make can tell whether a compiler that a function names is here.
+		mayCompile := f.identity.Toolchain != nil || slices.ContainsFunc(build.Compilers, func(t plan.Tool) bool { return t.Program == "" })
+		if len(f.reasons) == 0 && build.Dynamic && !b.Plan.NoBuild && mayCompile {
 			f.reasons = []string{"a make function may give other flags each time"}
 		}
 		if len(f.reasons) == 0 {

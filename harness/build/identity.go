@@ -66,7 +66,7 @@ func differences(old, now map[string]string, phrase func(name, before, after str
 // identify works out what a build would be made from, here and now.
 func (b *Builder) identify(ctx context.Context, build *plan.Build) (id identity, mainVersion string, problems diag.List, err error) {
 	id = identity{Options: optionsOf(build), Sources: map[string]string{}, Toolchain: map[string]string{}}
-	for _, file := range build.Files {
+	for _, file := range sourcesOf(build) {
 		if id.Sources[file.Name], err = b.Digests.Of(file); err != nil {
 			return id, "", nil, err
 		}
@@ -77,12 +77,12 @@ func (b *Builder) identify(ctx context.Context, build *plan.Build) (id identity,
 			return id, "", nil, err
 		}
 		problems.Add(v.problems...)
-		if i == 0 {
-			mainVersion = v.text
-		}
 		if !v.present {
 			id.Toolchain = nil
 			break
+		}
+		if i == 0 {
+			mainVersion = v.text
 		}
 		id.Toolchain["the path of "+compiler.Variable] = v.path
 		id.Toolchain["the version of "+compiler.Variable] = v.text

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/runhpc/runhpc/harness/plan"
+	"github.com/runhpc/runhpc/harness/result"
+	"github.com/runhpc/runhpc/internal/textfile"
 )
 
 var headerSuffixes = []string{".h", ".hh", ".hpp", ".hxx", ".inc", ".fh"}
@@ -48,11 +50,22 @@ func makefileSpec(build *plan.Build) string {
 		fmt.Fprintf(&text, "%-16s = %s\n", name, value)
 	}
 	for _, v := range build.Variables {
-		set(v.Name, v.Value)
+		if mayBeRead(build, v.Name) {
+			set(v.Name, v.Value)
+		} else {
+			set(v.Name, textfile.Redact(v.Value))
+		}
 	}
 	text.WriteString("\n")
 	for _, name := range slices.Sorted(maps.Keys(build.Values)) {
 		set(name, build.Values[name])
 	}
 	return text.String()
+}
+
+// mayBeRead reports whether a make function could get at a variable. The plan has expanded every other reference.
+func mayBeRead(build *plan.Build, name string) bool {
+	names := func(text string) bool { return strings.Contains(text, name) }
+	return build.Dynamic && (slices.ContainsFunc(slices.Collect(maps.Values(build.Values)), names) ||
+		slices.ContainsFunc(build.Variables, func(v result.Setting) bool { return names(v.Value) }))
 }
