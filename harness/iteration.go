@@ -43,24 +43,30 @@ func (g *groupRun) takeTurn(ctx context.Context, t turn) error {
 		Subject: job.Subject, Number: t.iteration + 1, Benchmark: &g.result.Benchmarks[t.job],
 		Unchecked: g.Plan.Action == plan.OnlyRun, Started: time.Now(), Folder: folder.Path,
 	}
-	iteration, signal, err := g.measure(ctx, job, folder, late, environ)
+	iteration, outcome, err := g.measure(ctx, job, folder, late, environ)
 	if err != nil {
 		return err
 	}
 	if iteration.Status == result.Success && !finished.Unchecked {
 		g.validate(job, folder, &iteration)
 	}
+	// A scheduler signals the whole job, so a failure may be our own interrupt. Some launchers even exit 0.
+	if iteration.Status != result.Success && !outcome.TimedOut && !job.Fail {
+		if err := pause(ctx, signalLag); err != nil {
+			return err
+		}
+	}
+	stop := g.keep(t, iteration)
 	if err := g.settle(t, iteration); err != nil {
 		return err
 	}
 	finished.Iteration = iteration
 	g.Emit(finished)
 
-	stop := g.keep(t, iteration)
-	if signal == syscall.SIGINT && !g.Plan.IgnoreInterrupt {
-		stop = errStopped
-	} else if signal == syscall.SIGINT {
-		stop = nil
+	if outcome.Signal() == syscall.SIGINT {
+		if stop = errStopped; g.Plan.IgnoreInterrupt {
+			stop = nil
+		}
 	}
 	if err := g.hook(ctx, job.MonitorPost, late, inFolder); err != nil {
 		return err
@@ -72,14 +78,12 @@ func (g *groupRun) takeTurn(ctx context.Context, t turn) error {
 }
 
 // measure runs the timed command. An iteration that ctx cuts short is not one that finished.
-func (g *groupRun) measure(ctx context.Context, job *plan.Job, folder *runFolder, late plan.Late, environ shell.Environ) (result.Iteration, syscall.Signal, error) {
+func (g *groupRun) measure(ctx context.Context, job *plan.Job, folder *runFolder, late plan.Late, environ shell.Environ) (iteration result.Iteration, outcome process.Outcome, err error) {
 	if job.Fail {
-		return result.Iteration{Status: result.RunError, Errors: []string{"the config sets fail or fail_run"}}, 0, nil
+		return result.Iteration{Status: result.RunError, Errors: []string{"the config sets fail or fail_run"}}, outcome, nil
 	}
 	invocation := launch.For(job, folder.Path, late)
 	g.Emit(result.Message{To: result.Tee, Text: "    " + invocation.Command})
-	var outcome process.Outcome
-	var err error
 	if job.Wrapper.Command == "" {
 		outcome, err = invocation.Run(ctx, environ)
 	} else {
@@ -89,25 +93,18 @@ func (g *groupRun) measure(ctx context.Context, job *plan.Job, folder *runFolder
 		g.warn(warning)
 	}
 	if errors.Is(err, launch.ErrNotInvoked) {
-		return result.Iteration{Status: result.RunError, Errors: []string{err.Error()}}, 0, nil
+		return result.Iteration{Status: result.RunError, Errors: []string{err.Error()}}, outcome, nil
 	}
 	if err != nil {
-		return result.Iteration{}, 0, err
+		return iteration, outcome, err
 	}
 	const microsecond = 1e6
-	iteration := result.Iteration{Status: result.Success, Seconds: math.Round(outcome.Elapsed.Seconds()*microsecond) / microsecond}
-	if outcome.OK() {
-		return iteration, 0, nil
+	iteration = result.Iteration{Status: result.Success, Seconds: math.Round(outcome.Elapsed.Seconds()*microsecond) / microsecond}
+	if !outcome.OK() {
+		iteration.Status, iteration.WaitStatus = result.RunError, int(outcome.Status)
+		iteration.Errors = invocation.Explain(outcome, job.Workload.Stderr)
 	}
-	// A scheduler signals the whole job, so the benchmark's death may be our own interrupt.
-	if !outcome.TimedOut {
-		if err := pause(ctx, signalLag); err != nil {
-			return result.Iteration{}, 0, err
-		}
-	}
-	iteration.Status, iteration.WaitStatus = result.RunError, int(outcome.Status)
-	iteration.Errors = invocation.Explain(outcome, job.Workload.Stderr)
-	return iteration, outcome.Signal(), nil
+	return iteration, outcome, nil
 }
 
 func (g *groupRun) validate(job *plan.Job, folder *runFolder, iteration *result.Iteration) {

@@ -193,3 +193,14 @@ func (f *runFolder) reset() error {
 	}
 	return err
 }
+
+// lostHookWork reports whether an iteration changed an input that the set-up hook had changed before it.
+func (f *runFolder) lostHookWork() bool {
+	for i, found := range f.found {
+		c := f.contents[i]
+		if f.job.PostSetup.Command != "" && !found.equal(c.stamp) && !found.equal(f.stampOf(c.name)) {
+			return true
+		}
+	}
+	return false
+}

@@ -72,6 +72,11 @@ func (g *groupRun) finishFolder(ctx context.Context, i int) error {
 
 // readyFolder gives a job's folder as its first iteration would find it.
 func (g *groupRun) readyFolder(ctx context.Context, i int) (*runFolder, error) {
+	if folder := g.folders[i]; folder != nil && folder.lostHookWork() {
+		// Only the hook can make its version of an input again.
+		g.folders[i] = nil
+		folder.Release()
+	}
 	if g.folders[i] == nil {
 		if err := g.fillFolder(ctx, i); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -72,6 +73,19 @@ func (s *site) expect(status int, args ...string) (stdout, stderr string) {
 		s.t.Fatalf("runhpc %s exited %d, not %d\n%s%s", strings.Join(args, " "), got, status, stdout, stderr)
 	}
 	return stdout, stderr
+}
+
+// atOnce makes several runs side by side, each of which must succeed.
+func (s *site) atOnce(runs int, args ...string) {
+	var all sync.WaitGroup
+	for range runs {
+		all.Go(func() {
+			if stdout, stderr, status := s.try(args...); status != 0 {
+				s.t.Errorf("exit status %d\n%s%s", status, stdout, stderr)
+			}
+		})
+	}
+	all.Wait()
 }
 
 func (s *site) start(cmd *exec.Cmd) *exec.Cmd {

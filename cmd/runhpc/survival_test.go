@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -102,15 +101,7 @@ func TestConcurrentRunsShareOneTree(t *testing.T) {
 	// A slow compiler that writes its output in place gives a half-made executable time to be seen.
 	s.write("slowcc", "#!/bin/sh\n[ \"$1\" = --version ] || { echo \"$PWD $1\" >> \"$SPEC/compiles\"; echo junk > toy; sleep 0.1; }\nexec cc \"$@\"\n")
 	s.write("c.cfg", "reportable = 1\ntune = all\noutput_format = text\nCC = $[top]/slowcc\nsubmit = mkdir busy && $command && rmdir busy\n")
-	var all sync.WaitGroup
-	for range runs {
-		all.Go(func() {
-			if stdout, stderr, status := s.try("-c", "c.cfg", "toys"); status != 0 {
-				t.Errorf("exit status %d\n%s%s", status, stdout, stderr)
-			}
-		})
-	}
-	all.Wait()
+	s.atOnce(runs, "-c", "c.cfg", "toys")
 	for number := 1; number <= runs; number++ {
 		if validity := loadResult(s, number).Validity(); !validity.Correct() {
 			t.Errorf("run %d: %v", number, validity.Failures)
@@ -144,18 +135,66 @@ func TestNoProcessOutlivesAStoppedRun(t *testing.T) {
 				if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != want {
 					t.Errorf("exit status %d, not %d", cmd.ProcessState.ExitCode(), want)
 				}
-				for pid := range strings.FieldsSeq(s.read("pids")) {
-					if number, _ := strconv.Atoi(pid); syscall.Kill(number, 0) == nil {
-						t.Errorf("process %s is left", pid)
-						_ = syscall.Kill(number, syscall.SIGKILL)
-					}
-				}
+				requireEnded(s)
 				if r := loadResult(s, 1); r.Benchmarks[0].Status() != result.Success || r.Validity().Correct() {
 					t.Errorf("the report of what finished is wrong: %+v", r.Benchmarks)
 				}
 			})
 		}
 	}
+}
+
+// requireEnded looks for the processes that the file pids lists.
+func requireEnded(s *site) {
+	s.t.Helper()
+	for pid := range strings.FieldsSeq(s.read("pids")) {
+		if number, _ := strconv.Atoi(pid); syscall.Kill(number, 0) == nil {
+			s.t.Errorf("process %s is left", pid)
+			_ = syscall.Kill(number, syscall.SIGKILL)
+		}
+	}
+}
+
+func TestRanksOfADeadLauncherAreEnded(t *testing.T) {
+	testenv.Need(t, "setsid")
+	s := newSite(t, "001.a")
+	s.write("launch", "#!/bin/sh\nsetsid sh -c 'echo $$ > \"$SPEC/pids\"; exec sleep 999' &\nuntil [ -s \"$SPEC/pids\" ]; do sleep 0.01; done\nkill -9 $$\n")
+	s.write("d.cfg", "submit = $[top]/launch $command\n")
+	s.expect(1, "-c", "d.cfg", "toys")
+	requireEnded(s)
+}
+
+func TestAnInterruptInAnyPhaseCanBeResumed(t *testing.T) {
+	for phase, config := range map[string]string{
+		"build":      "CC = $[top]/stall cc\n",
+		"build hook": "build_post_bench = $[top]/stall\n",
+		"set-up":     "bench_post_setup = $[top]/stall\n",
+		"monitor":    "monitor_post_bench = $[top]/stall\n",
+		"wrapper":    "monitor_specrun_wrapper = $command\nsubmit = $[top]/stall $command\n",
+	} {
+		t.Run(phase, func(t *testing.T) {
+			s := newSite(t, "001.a")
+			s.write("stall", "#!/bin/sh\n[ -e \"$SPEC/pids\" ] || [ \"$2\" = --version ] || { sleep 999 & echo $! $$ > \"$SPEC/pids\"; wait; }\nexec \"$@\"\n")
+			s.write("i.cfg", config)
+			cmd := s.start(s.command("runhpc", "-c", "i.cfg", "toys"))
+			s.await("the stall", func() bool { return s.read("pids") != "" })
+			_ = cmd.Process.Signal(syscall.SIGINT)
+			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+				t.Errorf("exit status %d", cmd.ProcessState.ExitCode())
+			}
+			requireEnded(s)
+			s.expect(0, "resume")
+			if r := loadResult(s, 1); !r.Validity().Correct() || len(r.Benchmarks[0].Iterations) != 2 {
+				t.Errorf("got %+v", r.Benchmarks)
+			}
+		})
+	}
+}
+
+func TestDiscardedFoldersAreNeverShared(t *testing.T) {
+	s := newSite(t, "001.a")
+	s.write("m.cfg", "iterations = 25\noutput_format = rsf\nminimize_rundirs = 1\nsubmit = mkdir busy && $command\n")
+	s.atOnce(6, "-c", "m.cfg", "toys")
 }
 
 func TestResumeRefusesWhatHasChanged(t *testing.T) {

@@ -229,9 +229,12 @@ func (j *Journal) add(e entry) error {
 	if err != nil {
 		return err
 	}
-	if _, err := j.file.Write(append(line, '\n')); err != nil {
-		return err
+	written, err := j.file.Write(append(line, '\n'))
+	if err != nil {
+		// Half a line would spoil the next one, and with it the journal.
+		return errors.Join(err, j.file.Truncate(j.length))
 	}
+	j.length += int64(written)
 	return j.file.Sync()
 }
 

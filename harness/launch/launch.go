@@ -66,7 +66,7 @@ func (inv Invocation) path(name string) string {
 
 // Run times the command. It opens the files first, so that only the command is timed.
 func (inv Invocation) Run(ctx context.Context, environ shell.Environ) (outcome process.Outcome, err error) {
-	c := process.Command{Text: inv.Command, Dir: inv.Dir, Environ: environ, Timeout: inv.Timeout}
+	c := process.Command{Text: inv.Command, Dir: inv.Dir, Environ: environ, Timeout: inv.Timeout, Launches: true}
 	if inv.Stdin != "" {
 		mode := os.O_RDONLY
 		if inv.Stdin == emptyInput {

@@ -41,6 +41,8 @@ func (inv Invocation) RunWrapped(ctx context.Context, wrapper string, environ sh
 	if err := writeJSON(inv.path(requestFile), inv); err != nil {
 		return outcome, "", err
 	}
+	// The request holds the command as it is, with any password.
+	defer func() { _ = os.Remove(inv.path(requestFile)) }()
 	c := process.Command{Text: wrapper, Dir: inv.Dir, Environ: environ}
 	if inv.Timeout > 0 {
 		c.Timeout = inv.Timeout + wrapperAllowance

@@ -78,7 +78,7 @@ func moduleSetup(environ shell.Environ) (string, error) {
 }
 
 // withChanges applies the difference between two listings. The later listing alone
-// would lack what /bin/sh drops, such as bash's exported functions.
+// would lack what /bin/sh drops, such as a name with a hyphen.
 func withChanges(environ shell.Environ, before, after string) shell.Environ {
 	entries := func(listing string) shell.Environ {
 		return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })

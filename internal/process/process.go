@@ -7,6 +7,8 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -25,6 +27,8 @@ type Command struct {
 	Timeout time.Duration
 	// KeepBackground lets what the command leaves running, such as a monitor, live on.
 	KeepBackground bool
+	// Launches marks a command whose failure may strand ranks in process groups of their own. They are ended.
+	Launches bool
 }
 
 var errTimedOut = errors.New("timed out")
@@ -45,6 +49,7 @@ func Run(ctx context.Context, c Command) (Outcome, error) {
 		Files: append([]*os.File{c.Stdin, c.Stdout, c.Stderr}, c.Extra...),
 		Sys:   processAttributes(),
 	}
+	interpreter := shellFor(c.Environ)
 	limited := ctx
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -53,7 +58,7 @@ func Run(ctx context.Context, c Command) (Outcome, error) {
 	}
 
 	start := time.Now()
-	process, err := startShell(c.Text, attributes)
+	process, err := startShell(interpreter, c.Text, attributes)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -71,7 +76,7 @@ func Run(ctx context.Context, c Command) (Outcome, error) {
 		<-ended
 	case c.KeepBackground:
 		spareBackground(process.Pid)
-	case syscall.Kill(-process.Pid, 0) == nil:
+	case c.Launches && err == nil && !state.Success(), syscall.Kill(-process.Pid, 0) == nil:
 		// A straggler would disturb the next timing, or write into the next iteration's output.
 		endTree(process.Pid)
 	}
@@ -85,4 +90,15 @@ func Run(ctx context.Context, c Command) (Outcome, error) {
 	}
 	outcome.TimedOut = cutShort
 	return outcome, nil
+}
+
+// shellFor gives /bin/sh, unless the caller has exported bash functions such as module, which
+// dash would drop. Bash then runs under the name sh, which is what /bin/sh is on most clusters.
+func shellFor(environ shell.Environ) string {
+	if slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, "BASH_FUNC_") }) {
+		if bash, found := environ.LookPath("/bin/bash"); found {
+			return bash
+		}
+	}
+	return "/bin/sh"
 }

@@ -29,10 +29,10 @@ var others = struct {
 	sparedGroups   map[int]bool
 }{shells: map[int]bool{}, spared: map[int]bool{}, sparedGroups: map[int]bool{}}
 
-func startShell(text string, attributes *os.ProcAttr) (*os.Process, error) {
+func startShell(interpreter, text string, attributes *os.ProcAttr) (*os.Process, error) {
 	others.Lock()
 	defer others.Unlock()
-	started, err := os.StartProcess("/bin/sh", []string{"sh", "-c", text}, attributes)
+	started, err := os.StartProcess(interpreter, []string{"sh", "-c", text}, attributes)
 	if err == nil {
 		others.shells[started.Pid] = true
 	}
@@ -55,16 +55,13 @@ func spareBackground(shell int) {
 	}
 }
 
-// EndBackground ends what hooks left running, for a run that is cut short.
+// EndBackground ends what any command left running, for a run that is cut short.
 func EndBackground() {
 	others.Lock()
-	anyLeft := len(others.spared) > 0
 	clear(others.spared)
 	clear(others.sparedGroups)
 	others.Unlock()
-	if anyLeft {
-		endTree(noShell)
-	}
+	endTree(noShell)
 }
 
 // noShell stands for a command whose shell is long gone.

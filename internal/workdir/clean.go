@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A Candidate is a folder that a cleaning action came upon.
@@ -24,7 +25,9 @@ func (l Locker) Clean(parent string, matches func(Owner) bool, dryRun bool) ([]C
 	for _, entry := range entries {
 		path := filepath.Join(parent, entry.Name())
 		owner, ours := ownerOf(path)
-		if !entry.IsDir() || ours && !matches(owner) {
+		// Any other name is an expid's level, or the like.
+		isWorkFolder := strings.HasPrefix(entry.Name(), "build_") || strings.HasPrefix(entry.Name(), "run_")
+		if !entry.IsDir() || ours && !matches(owner) || !ours && !isWorkFolder {
 			continue
 		}
 		kept := "runhpc did not make it"

@@ -5,6 +5,7 @@ package workdir
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,11 +63,8 @@ func (l Locker) Claim(ctx context.Context, r Request) (*Folder, error) {
 		case errors.Is(err, fs.ErrExist):
 			folder, err = l.reuse(path, r.Owner)
 		}
-		if err != nil {
-			return nil, err
-		}
-		if folder != nil {
-			return folder, os.WriteFile(filepath.Join(path, busyFile), nil, 0o666)
+		if folder != nil || err != nil {
+			return folder, err
 		}
 	}
 }
@@ -80,10 +78,16 @@ func (l Locker) mark(ctx context.Context, path string, owner Owner) (*Folder, er
 	}
 	text, err := json.Marshal(owner)
 	if err == nil {
-		err = errors.Join(os.WriteFile(marker, text, 0o666), addToList(path, owner))
+		err = errors.Join(markBusy(path), os.WriteFile(marker, text, 0o666), addToList(path, owner))
 	}
-	return &Folder{Path: path, unlock: unlock}, err
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	return &Folder{Path: path, unlock: unlock}, nil
 }
+
+func markBusy(path string) error { return os.WriteFile(filepath.Join(path, busyFile), nil, 0o666) }
 
 func (l Locker) reuse(path string, owner Owner) (*Folder, error) {
 	if found, ours := ownerOf(path); !ours || found != owner {
@@ -96,9 +100,14 @@ func (l Locker) reuse(path string, owner Owner) (*Folder, error) {
 	if unlock == nil {
 		return nil, err
 	}
-	if has(path, busyFile) || has(path, failedFile) {
+	// Another run may have discarded the folder before we had the lock.
+	if found, ours := ownerOf(path); !ours || found != owner || has(path, busyFile) || has(path, failedFile) {
 		unlock()
 		return nil, nil
+	}
+	if err := markBusy(path); err != nil {
+		unlock()
+		return nil, err
 	}
 	return &Folder{Path: path, Reused: true, unlock: unlock}, nil
 }
@@ -129,10 +138,32 @@ func (f *Folder) Release() {
 	f.unlock()
 }
 
-// Discard removes the folder and releases it.
+// Discard removes the folder and releases it. It moves it aside first, so that no other run
+// can claim what is half gone, and since NFS won't remove a folder that has an open lock.
 func (f *Folder) Discard() error {
-	defer f.unlock()
-	return errors.Join(os.RemoveAll(f.Path), dropFromList(f.Path))
+	aside := f.Path + ".gone-" + rand.Text()
+	err := errors.Join(dropFromList(f.Path), os.Rename(f.Path, aside))
+	if f.unlock(); err != nil {
+		return err
+	}
+	if os.RemoveAll(aside) == nil {
+		return nil
+	}
+	// A benchmark may leave a read-only folder.
+	_ = filepath.WalkDir(aside, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			makeWritable(path)
+		}
+		return nil
+	})
+	return os.RemoveAll(aside)
+}
+
+// makeWritable lets us empty a folder of ours. If it fails, the removal says why.
+func makeWritable(dir string) {
+	if info, err := os.Lstat(dir); err == nil && info.Mode()&0o700 != 0o700 {
+		_ = os.Chmod(dir, info.Mode()|0o700)
+	}
 }
 
 // Empty removes all but the files whose names keep accepts.
@@ -150,6 +181,7 @@ func (f *Folder) emptyBelow(dir string, keep func(name string) bool) (kept bool,
 		name := filepath.Join(dir, entry.Name())
 		keeping := strings.HasPrefix(name, markerFile) || entry.Type().IsRegular() && keep(name)
 		if entry.IsDir() {
+			makeWritable(f.File(name))
 			if keeping, err = f.emptyBelow(name, keep); err != nil {
 				return false, err
 			}
