@@ -153,6 +153,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(contents(f, golden))
 	f.Add([]byte("<html>" + html))
 	f.Add([]byte("spec.hpc2021.notes1: a\nspec.hpc2021.rawhash: 0\nspec.hpc2021.size: ref\nspec.hpc2021.results.a.base.000.benchmark: a\n"))
+	f.Add([]byte("spec.hpc2021.rawhash: 0\nspec.hpc2021.label: a\r\r\nspec.hpc2021.size:\r"))
 	f.Add([]byte("Benchmarks Model  Ranks  pr Rnk   Run Time   Ratio\n-- --\na MPI 4 1 10.0 2.00 * NR\n toys_base 2.00\n\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if r, err := rsf.ReadText("fuzz.txt", data); err == nil {

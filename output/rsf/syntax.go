@@ -51,14 +51,24 @@ func clean(data []byte) string {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data = []byte(textfile.Decode(data))
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	text := strings.TrimLeft(string(data), "\ufeff")
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	return text
+	if !strings.Contains(text, "\r\n") {
+		return text
+	}
+	// A file that was converted twice has several CRs at each line's end.
+	var cleaned strings.Builder
+	cleaned.Grow(len(text))
+	for line := range strings.Lines(text) {
+		cleaned.WriteString(strings.TrimRight(line, "\r\n"))
+		cleaned.WriteByte('\n')
+	}
+	return cleaned.String()
 }
 
 // cutLine splits text around the first line that starts with start.
