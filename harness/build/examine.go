@@ -42,7 +42,7 @@ func (b *Builder) examine(ctx context.Context, build *plan.Build) (f finding, er
 		}
 	}()
 	if required, resumed := b.Required[build.Exe]; resumed {
-		if existing != nil && existing.ExeHash == required {
+		if existing != nil && existing.ExeHash == required && len(stored.libraryChanges()) == 0 {
 			f.ready = existing
 		} else {
 			f.refuse(build.Exe, "start a new run", "the executable has changed since the run that is being resumed")
@@ -69,10 +69,7 @@ func (b *Builder) examine(ctx context.Context, build *plan.Build) (f finding, er
 		f.ready = existing
 		return f, nil
 	default:
-		f.reasons = f.identity.changesFrom(stored.Identity)
-		if lost := stored.lostLibrary(); lost != "" {
-			f.reasons = append(f.reasons, "its library "+lost+" is gone")
-		}
+		f.reasons = append(f.identity.changesFrom(stored.Identity), stored.libraryChanges()...)
 		// Only make can tell whether a compiler that a function names is here.
 		mayCompile := f.identity.Toolchain != nil || slices.ContainsFunc(build.Compilers, func(t plan.Tool) bool { return t.Program == "" })
 		if len(f.reasons) == 0 && build.Dynamic && !b.Plan.NoBuild && mayCompile {

@@ -66,7 +66,7 @@ func differences(old, now map[string]string, phrase func(name, before, after str
 // identify works out what a build would be made from, here and now.
 func (b *Builder) identify(ctx context.Context, build *plan.Build) (id identity, mainVersion string, problems diag.List, err error) {
 	id = identity{Options: optionsOf(build), Sources: map[string]string{}, Toolchain: map[string]string{}}
-	for _, file := range sourcesOf(build) {
+	for _, file := range build.Files {
 		if id.Sources[file.Name], err = b.Digests.Of(file); err != nil {
 			return id, "", nil, err
 		}

@@ -6,10 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/flags"
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/harness/result"
@@ -36,7 +34,7 @@ func (b *Builder) SetUp(ctx context.Context) error {
 // layOut gives a folder with the sources and makefiles, in which make works by hand.
 func (b *Builder) layOut(ctx context.Context, build *plan.Build) (*workdir.Folder, error) {
 	folder, err := b.Locker.Claim(ctx, workdir.Request{
-		Parent: build.Folder, Stem: build.Stem,
+		Parent: build.Folder, Stem: stemOf(build),
 		Owner: workdir.Owner{User: b.Plan.User, Label: build.Label, Tune: string(build.Tune)},
 	})
 	if err != nil {
@@ -47,6 +45,14 @@ func (b *Builder) layOut(ctx context.Context, build *plan.Build) (*workdir.Folde
 		return nil, err
 	}
 	return folder, nil
+}
+
+// stemOf keeps apart the projects of a sweep's points, whose programs use the libraries in their build folders.
+func stemOf(build *plan.Build) string {
+	if place := filepath.Base(filepath.Dir(build.Exe)); build.Project != nil && strings.HasPrefix(place, SweepPrefix) {
+		return build.Stem + "." + place
+	}
+	return build.Stem
 }
 
 func (b *Builder) fill(folder *workdir.Folder, build *plan.Build) error {
@@ -61,7 +67,7 @@ func (b *Builder) fill(folder *workdir.Folder, build *plan.Build) error {
 	if build.Project != nil {
 		return fillProject(folder, build, keep)
 	}
-	for _, file := range sourcesOf(build) {
+	for _, file := range build.Files {
 		if keep && folder.Has(file.Name) {
 			continue
 		}
@@ -76,19 +82,6 @@ func (b *Builder) fill(folder *workdir.Folder, build *plan.Build) error {
 		folder.Remove(makeOutput))
 }
 
-// sourcesOf leaves out what a build by hand left among the sources. Make would
-// prefer such a makefile to ours, and might take such an object for up to date.
-func sourcesOf(build *plan.Build) []benchspec.File {
-	if build.Project != nil {
-		return build.Files
-	}
-	ours := map[string]bool{"GNUmakefile": true, "makefile": true, "Makefile": true, "Makefile.spec": true}
-	for _, rule := range build.Rules {
-		ours[rule.Target] = true
-	}
-	return slices.DeleteFunc(slices.Clone(build.Files), func(file benchspec.File) bool { return ours[file.Name] })
-}
-
 // warnKept names the sources that make_no_clobber keeps from being the ones compiled.
 func (b *Builder) warnKept(folder *workdir.Folder, build *plan.Build) {
 	dir := folder.Path
@@ -96,7 +89,7 @@ func (b *Builder) warnKept(folder *workdir.Folder, build *plan.Build) {
 		dir = folder.File(plan.ProjectSources)
 	}
 	var differing []string
-	for _, file := range sourcesOf(build) {
+	for _, file := range build.Files {
 		kept, err := workdir.DigestFile(func() (fs.File, error) { return os.Open(filepath.Join(dir, file.Name)) })
 		// A file that is not there is about to be copied.
 		if original, _ := b.Digests.Of(file); err == nil && kept != original {

@@ -57,6 +57,7 @@ func withoutStrayFlags(environ shell.Environ, build *plan.Build) shell.Environ {
 // harvest finds the program that a project built, and makes the record say only what the build's output bears out.
 func (b *Builder) harvest(folder *workdir.Folder, build *plan.Build, r *record) (product string) {
 	var programs []string
+	r.Libraries = map[string]string{}
 	root := folder.File(build.Project.Output)
 	// What can't be listed is not found, and that is reported.
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -64,7 +65,7 @@ func (b *Builder) harvest(folder *workdir.Folder, build *plan.Build, r *record) 
 			return fs.SkipDir
 		}
 		if strings.Contains(entry.Name()+".", ".so.") || strings.HasSuffix(path, ".dylib") {
-			r.Libraries = append(r.Libraries, path)
+			r.Libraries[path] = libraryHash(path)
 		} else if _, runs := build.Environ.LookPath(path); runs {
 			programs = append(programs, path)
 		}
@@ -117,12 +118,22 @@ func borneOut(steps []flags.Step, printed string) (kept []flags.Step, unseen []s
 	return kept, unseen
 }
 
-// lostLibrary names a library that went when the build folder was cleaned.
-func (r record) lostLibrary() string {
-	for _, path := range r.Libraries {
-		if _, err := os.Lstat(path); err != nil {
-			return path
-		}
+// libraryHash gives "" for a library that can't be read.
+func libraryHash(path string) string {
+	hash, _ := workdir.DigestFile(func() (fs.File, error) { return os.Open(path) })
+	return hash
+}
+
+// libraryChanges says which libraries went when the build folder was cleaned, or used for another build.
+func (r record) libraryChanges() []string {
+	now := map[string]string{}
+	for path := range r.Libraries {
+		now[path] = libraryHash(path)
 	}
-	return ""
+	return differences(r.Libraries, now, func(path, _, after string) string {
+		if after == "" {
+			return "its library " + path + " is gone"
+		}
+		return "its library " + path + " changed"
+	})
 }

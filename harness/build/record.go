@@ -21,8 +21,8 @@ type record struct {
 	Model           string       `json:"pmodel"`
 	CompilerVersion string       `json:"compiler_version"`
 	Folder          string       `json:"folder"`
-	// Libraries are the shared ones that a project built, and that stay in its build folder.
-	Libraries []string `json:"libraries,omitempty"`
+	// Libraries maps the shared ones that a project built, and that stay in its build folder, to their SHA-256.
+	Libraries map[string]string `json:"library_hashes,omitempty"`
 }
 
 // readRecord gives the zero record if there is none that can be read.
