@@ -122,9 +122,13 @@ func (g *groupRun) run(ctx context.Context) error {
 	// A resumed run that is cut short again must still report all that it has.
 	pending := turns[:0:0]
 	for _, t := range turns {
-		if iteration, done := g.recorded(g.group, t); !done {
+		iteration, done := g.recorded(g.group, t)
+		if !done {
 			pending = append(pending, t)
-		} else if err := g.keep(t, iteration); err != nil {
+			continue
+		}
+		g.keep(t, iteration)
+		if err := g.goOn(iteration.Status == result.Success); err != nil {
 			return err
 		}
 	}
@@ -158,10 +162,9 @@ func (g *groupRun) run(ctx context.Context) error {
 	return err
 }
 
-func (g *groupRun) keep(t turn, iteration result.Iteration) error {
+func (g *groupRun) keep(t turn, iteration result.Iteration) {
 	record := &g.result.Benchmarks[t.job]
 	record.Iterations = append(record.Iterations, iteration)
-	return g.goOn(iteration.Status == result.Success)
 }
 
 func (g *groupRun) groupHook(ctx context.Context, hook plan.Hook) error {

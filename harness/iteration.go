@@ -3,7 +3,9 @@ package harness
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -21,7 +23,7 @@ import (
 // signalLag is how long after a benchmark a scheduler's signal may reach us.
 const signalLag = 250 * time.Millisecond
 
-// takeTurn runs one iteration and has it on disk before it returns.
+// takeTurn runs one iteration between its hooks.
 func (g *groupRun) takeTurn(ctx context.Context, t turn) error {
 	job := g.group.Jobs[t.job]
 	folder, err := g.readyFolder(ctx, t.job)
@@ -38,31 +40,11 @@ func (g *groupRun) takeTurn(ctx context.Context, t turn) error {
 		return err
 	}
 
-	g.Emit(result.IterationStarted{Subject: job.Subject, Number: t.iteration + 1})
-	finished := result.IterationFinished{
-		Subject: job.Subject, Number: t.iteration + 1, Benchmark: &g.result.Benchmarks[t.job],
-		Unchecked: g.Plan.Action == plan.OnlyRun, Started: time.Now(), Folder: folder.Path,
-	}
-	iteration, outcome, err := g.measure(ctx, job, folder, late, environ)
+	iteration, outcome, err := g.iterate(ctx, t, late, environ)
 	if err != nil {
 		return err
 	}
-	if iteration.Status == result.Success && !finished.Unchecked {
-		g.validate(job, folder, &iteration)
-	}
-	// A scheduler signals the whole job, so a failure may be our own interrupt. Some launchers even exit 0.
-	if iteration.Status != result.Success && !outcome.TimedOut && !job.Fail {
-		if err := pause(ctx, signalLag); err != nil {
-			return err
-		}
-	}
-	stop := g.keep(t, iteration)
-	if err := g.settle(t, iteration); err != nil {
-		return err
-	}
-	finished.Iteration = iteration
-	g.Emit(finished)
-
+	stop := g.goOn(iteration.Status == result.Success)
 	if outcome.Signal() == syscall.SIGINT {
 		if stop = errStopped; g.Plan.IgnoreInterrupt {
 			stop = nil
@@ -75,6 +57,41 @@ func (g *groupRun) takeTurn(ctx context.Context, t turn) error {
 		return errors.Join(err, stop)
 	}
 	return pause(ctx, job.Delay)
+}
+
+// iterate runs and judges one iteration, and has it on disk before it returns.
+func (g *groupRun) iterate(ctx context.Context, t turn, late plan.Late, environ shell.Environ) (result.Iteration, process.Outcome, error) {
+	job, folder := g.group.Jobs[t.job], g.folders[t.job]
+	g.Emit(result.IterationStarted{Subject: job.Subject, Number: t.iteration + 1})
+	finished := result.IterationFinished{
+		Subject: job.Subject, Number: t.iteration + 1, Benchmark: &g.result.Benchmarks[t.job],
+		Unchecked: g.Plan.Action == plan.OnlyRun, Started: time.Now(), Folder: folder.Path,
+	}
+	iteration, outcome, err := g.measure(ctx, job, folder, late, environ)
+	if err != nil {
+		return iteration, outcome, err
+	}
+	if iteration.Status == result.Success && !finished.Unchecked {
+		g.validate(job, folder, &iteration)
+	}
+	// A scheduler signals the whole job, so a failure may be our own interrupt. Some launchers even exit 0.
+	if iteration.Status != result.Success && !outcome.TimedOut && !job.Fail {
+		if err := pause(ctx, signalLag); err != nil {
+			return iteration, outcome, err
+		}
+	}
+	if outcome.Suspended {
+		remark := fmt.Sprintf("%s: the run was suspended during iteration %d, whose time includes the pause", finished.Benchmark.ID(), finished.Number)
+		g.result.Remarks = append(slices.Clip(g.result.Remarks), remark)
+		g.warn("warning: " + remark)
+	}
+	g.keep(t, iteration)
+	if err := g.settle(t, iteration); err != nil {
+		return iteration, outcome, err
+	}
+	finished.Iteration = iteration
+	g.Emit(finished)
+	return iteration, outcome, nil
 }
 
 // measure runs the timed command. An iteration that ctx cuts short is not one that finished.

@@ -7,7 +7,7 @@ import (
 )
 
 // CheckValidation finds, before anything is built, what would keep a run from
-// being validated: a missing expected output, or a limit that can't be applied.
+// being validated: a missing standard input or expected output, or a limit that can't be applied.
 func CheckValidation(p *plan.Plan) diag.List {
 	var problems diag.List
 	applied := map[plan.Limit]bool{}
@@ -19,6 +19,11 @@ func CheckValidation(p *plan.Plan) diag.List {
 			for _, limit := range job.Limits {
 				limits = append(limits, limit)
 				applied[limit] = applied[limit] || verify.Measures(job.Workload.Checks, limit.Metric)
+			}
+			if job.Workload.Stdin != "" {
+				if _, err := job.Spec.Inputs(job.Size); err != nil {
+					problems.Add(diag.From(err, job.Spec.At))
+				}
 			}
 			for _, comparison := range job.Workload.Compare {
 				if _, err := job.Spec.Expected(job.Size, comparedFile(job, comparison.File)); err != nil {

@@ -5,7 +5,9 @@ package launch
 import (
 	"context"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/runhpc/runhpc/harness/plan"
@@ -85,5 +87,10 @@ func (inv Invocation) Run(ctx context.Context, environ shell.Environ) (outcome p
 		return outcome, err
 	}
 	defer c.Stderr.Close()
-	return process.Run(ctx, c)
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, syscall.SIGCONT)
+	outcome, err = process.Run(ctx, c)
+	signal.Stop(continued)
+	outcome.Suspended = len(continued) > 0
+	return outcome, err
 }

@@ -13,6 +13,8 @@ type Outcome struct {
 	Elapsed  time.Duration      `json:"elapsed"`
 	Status   syscall.WaitStatus `json:"status"`
 	TimedOut bool               `json:"timed_out"`
+	// Suspended is set if this process was stopped meanwhile, as by Ctrl-Z. Elapsed includes the pause.
+	Suspended bool `json:"suspended"`
 }
 
 // OK reports whether the command ran to its end and exited 0.
