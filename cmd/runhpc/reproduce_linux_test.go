@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -95,60 +94,4 @@ func openPromptTerminal(t *testing.T) (keyboard, terminal *os.File) {
 	}
 	t.Cleanup(func() { keyboard.Close(); terminal.Close() })
 	return keyboard, terminal
-}
-
-// smallSelene fits NVIDIA's config to four nodes of four CPUs, with GCC and Open MPI.
-const smallSelene = `%define GPUS_PER_NODE 2
-%define THREADS_PROCS 1
-%define THREADS_1xGPUS 2
-%define THREADS_2xGPUS 1
-%define HALF_NUMA_THREADS 1
-OPTIMIZE = -O2
-COPTIMIZE =
-CXXPORTABILITY =
-CC_VERSION_OPTION = --version
-CXX_VERSION_OPTION = --version
-FC_VERSION_OPTION = --version
-SRUN_OPTS = --mpi=pmix -N 4
-ENV_OMPI_MCA_pml = ob1
-ENV_OMPI_MCA_btl = self,tcp
-`
-
-const seleneOnSlurm = `cluster=$(mktemp -d /tmp/slurm.XXXXXX)
-trap 'slurm-local down "$cluster"; rm -rf "$cluster"' EXIT
-conf=$(slurm-local up "$cluster")
-eval "$conf"
-for kind in MPS GPU; do
-	printf '#!/bin/sh\necho %s $SLURMD_NODENAME >>"$SPEC/wrapped"\nexec "$@"\n' $kind >wrapper.$kind
-	chmod +x wrapper.$kind
-done
-salloc -N 4 --ntasks-per-node 4 runhpc reproduce "$@"`
-
-func TestSeleneRunsThroughItsOwnSrunLines(t *testing.T) {
-	t.Parallel()
-	config := testenv.Shared(t, "seeds", "REPORTABLE.cfg")
-	testenv.Need(t, "salloc", "srun", "mpicc", "make", "ip", "unshare")
-	if err := exec.Command("unshare", "-n", "true").Run(); err != nil && testenv.Strict() {
-		t.Fatalf("a private network for Slurm needs root: %v", err)
-	} else if err != nil {
-		t.Skip("a private network for Slurm needs root")
-	}
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "small.cfg"), []byte(smallSelene), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	// Of the suite, 718 alone has both wrappers.
-	cmd := exec.Command(filepath.Join(testdata(), "bin", "loopback"), "bash", "-ec", seleneOnSlurm, "bash", config, "718",
-		"--overlay", "small.cfg", "--standins", "--tune", "all", "--size", "test", "--loose", "--iterations", "1", "--offline", "--yes")
-	cmd.Dir, cmd.Env = dir, testEnviron(dir)
-	output, err := cmd.CombinedOutput()
-	if err != nil || !strings.Contains(string(output), "Success: 2x918.heat") {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	wrapped, _ := os.ReadFile(filepath.Join(dir, "wrapped"))
-	for node := 1; node <= 4; node++ {
-		if strings.Count(string(wrapped), fmt.Sprintf("MPS n%d\n", node)) != 4 || strings.Count(string(wrapped), fmt.Sprintf("GPU n%d\n", node)) != 2 {
-			t.Fatalf("the ranks ran as:\n%s", wrapped)
-		}
-	}
 }

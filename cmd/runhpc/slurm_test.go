@@ -56,6 +56,8 @@ func runSlurmScripts(t *testing.T, conf string) {
 			env.Values[skipper{}] = env.T()
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"need": needCommand, "toy": toyCommand, "exits": exitsCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"need": needCommand, "shared": sharedCommand, "toy": toyCommand, "exits": exitsCommand,
+		},
 	})
 }
