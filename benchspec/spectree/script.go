@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/runhpc/runhpc/internal/shell"
 )
 
 // Two runs with different counts show which arguments follow them. Each has its own label, and so its own folders.
@@ -32,11 +32,11 @@ func Script(top string) string {
 		top = absolute
 	}
 	var script strings.Builder
-	fmt.Fprintf(&script, scriptStart, quote(top))
+	fmt.Fprintf(&script, scriptStart, shell.Quote(top))
 	benchmarks, _ := benchmarksOf(top) // Without any there are no alternates to add.
 	for _, b := range benchmarks {
 		for _, name := range patchSets(b.sourceDir()) {
-			fmt.Fprintf(&script, "generate --define name=%s --define benchmark=%s --action buildsetup %[2]s\n", quote(name), b.Name)
+			fmt.Fprintf(&script, "generate --define name=%s --define benchmark=%s --action buildsetup %[2]s\n", shell.Quote(name), b.Name)
 		}
 	}
 	return script.String() + ")\n"
@@ -50,9 +50,4 @@ func (b *benchmark) sourceDir() string {
 		}
 	}
 	return filepath.Join(b.dir, "src")
-}
-
-func quote(word string) string {
-	quoted, _ := syntax.Quote(word, syntax.LangBash) // It fails only on a null byte, which no file's name has.
-	return quoted
 }

@@ -59,12 +59,8 @@ func (c *Caller) writeManifest(manifest spectree.Manifest, force bool) error {
 		c.printf("Up to date: %s\n", c.relative(manifest.Path))
 		return nil
 	}
-	if err := statInputs(nil).mayWrite(manifest.Path, force); err != nil {
-		return diag.From(err, diag.Place{}).WithHint("it is not what import would write; --force replaces a plain file")
-	}
-	if err := writeAtomically(manifest.Path, []byte(manifest.Text)); err != nil {
+	if err := refuseToReplace(force, manifest.Path); err != nil {
 		return err
 	}
-	c.printf("Wrote %s\n", c.relative(manifest.Path))
-	return nil
+	return c.writeNew(manifest.Path, []byte(manifest.Text))
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"embed"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"text/template"
@@ -34,7 +32,7 @@ func (c *Caller) InitConfig(ctx context.Context, file string, force bool) error 
 	if file != "" {
 		path = c.absolute(file)
 	}
-	if err := c.refuseToReplace(force, path); err != nil {
+	if err := refuseToReplace(force, path); err != nil {
 		return err
 	}
 	machine, err := c.surveyMachine(ctx)
@@ -93,7 +91,7 @@ func (c *Caller) InitBenchmark(name string, language benchspec.Language, force b
 	if err != nil {
 		return err
 	}
-	if err := c.refuseToReplace(force, manifestPath, sourcePath); err != nil {
+	if err := refuseToReplace(force, manifestPath, sourcePath); err != nil {
 		return err
 	}
 	if err := c.writeNew(sourcePath, source); err != nil {
@@ -106,22 +104,17 @@ func (c *Caller) InitBenchmark(name string, language benchspec.Language, force b
 	return nil
 }
 
-func (c *Caller) refuseToReplace(force bool, paths ...string) error {
+func refuseToReplace(force bool, paths ...string) error {
 	for _, path := range paths {
-		if _, err := os.Lstat(path); err == nil && !force {
-			return diag.Errorf(diag.Place{}, "%s exists already", c.relative(path)).WithHint("--force replaces it")
-		} else if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is not a plain file", c.relative(path))
+		if err := statInputs(nil).mayWrite(path, force); err != nil {
+			return diag.From(err, diag.Place{}).WithHint("--force replaces a plain file")
 		}
 	}
 	return nil
 }
 
 func (c *Caller) writeNew(path string, text []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if err := writeAtomically(path, text); err != nil {
+	if err := writeInFolder(path, text); err != nil {
 		return err
 	}
 	c.printf("Wrote %s\n", c.relative(path))
