@@ -63,7 +63,7 @@ var configOptions = []Option{
 	{Name: "setprocgroup", Type: Bool, Flag: true, Default: "yes", Help: "Keep the processes of a command in one process group."},
 
 	// Batch jobs.
-	{Name: "scheduler", Type: Choice, Choices: []string{"slurm", "pbs"}, Flag: true, Arg: "NAME", Ours: true, Help: "Run as a batch job of this scheduler."},
+	{Name: "scheduler", Type: Choice, Choices: []string{"slurm", "pbs", "none"}, Flag: true, Arg: "NAME", Ours: true, Help: "Run as a batch job of this scheduler; none runs here."},
 	{Name: "nodes", Type: Count, Flag: true, Arg: "N", Ours: true, Help: "Nodes of the job; stands in for an allocation in check, show and --fake."},
 	{Name: "tasks_per_node", Type: Count, Flag: true, Arg: "N", Ours: true, Help: "Tasks on each node of the job."},
 	{Name: "walltime", Flag: true, Arg: "TIME", Ours: true, Help: "Time limit of the job."},

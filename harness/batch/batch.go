@@ -82,6 +82,7 @@ type backend interface {
 	directives(j Job, p Payload) []string
 	// prologue makes the job's surroundings those of a job submitted from p.Dir.
 	prologue(p Payload) []string
+	interactive(j Job, dir, command string) string
 	// conflict says why a directive of the user's, split into words, can't stand beside ours.
 	conflict(j Job, words []string) error
 	submitCommand() []string
@@ -101,6 +102,11 @@ func (s Scheduler) backend() backend {
 
 // Program names the command that submits a job.
 func (s Scheduler) Program() string { return s.backend().submitCommand()[0] }
+
+// Interactive tells a person how to run a command from dir in a job of this size.
+func (j Job) Interactive(dir, command string) string {
+	return j.Scheduler.backend().interactive(j, dir, command)
+}
 
 // CheckName refuses a queue or an account that would not stay one word of a directive.
 func CheckName(name string) error {

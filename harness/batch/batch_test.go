@@ -54,7 +54,6 @@ func TestPBSScript(t *testing.T) {
 #PBS -l walltime=01:00:00
 #PBS -q q@head
 #PBS -A lab
-#PBS -V
 #PBS -r n
 #PBS -j oe
 #PBS -o pbs.out
@@ -66,7 +65,6 @@ func TestPBSScript(t *testing.T) {
 umask 0022
 exec >>'/my job/job.out' 2>&1
 export PBS_O_WORKDIR=/w
-export PATH="${PBS_O_PATH:-$PATH}"
 cd /w || exit 2
 exec x '$y'
 `

@@ -1,10 +1,10 @@
 package batch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -87,12 +87,12 @@ func (c Client) unfiltered() shell.Environ {
 func (c Client) Submit(ctx context.Context) (id string, remarks []string, err error) {
 	b := c.Job.Scheduler.backend()
 	// What PBS said of an earlier job must not be taken for this one's fate.
-	if err := os.Remove(filepath.Join(c.Folder, pbsOutputFile)); err != nil && !os.IsNotExist(err) {
+	if err := cmp.Or(c.remove(pbsOutputFile), c.leaveEnvironment()); err != nil {
 		return "", nil, err
 	}
 	text, err := c.asker(ctx, c.Environ.Without(b.overriding(c.Job)...))(b.submitCommand()...)
 	if err != nil {
-		return "", nil, err
+		return "", nil, errors.Join(err, c.DropEnvironment())
 	}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); b.isID(line) {

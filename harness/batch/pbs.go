@@ -48,7 +48,7 @@ func (pbs) directives(j Job, p Payload) []string {
 	if j.Account != "" {
 		lines = append(lines, "-A "+j.Account)
 	}
-	return slices.Concat(lines, []string{"-V", "-r n", "-j oe", "-o " + pbsOutputFile}, theirs)
+	return slices.Concat(lines, []string{"-r n", "-j oe", "-o " + pbsOutputFile}, theirs)
 }
 
 // pbsSelect asks for a chunk on each node. The node file has a line for each of its mpiprocs.
@@ -94,8 +94,18 @@ func pbsResources(words []string) map[string]string {
 }
 
 func (pbs) prologue(p Payload) []string {
-	// The login shell's start-up files have reset PATH since -V passed it.
-	return []string{"export PBS_O_WORKDIR=" + shell.Quote(p.Dir), `export PATH="${PBS_O_PATH:-$PATH}"`}
+	return []string{"export PBS_O_WORKDIR=" + shell.Quote(p.Dir)}
+}
+
+func (pbs) interactive(j Job, dir, command string) string {
+	words := []string{"qsub", "-I", "-l", "select=" + pbsSelect(j, nil)}
+	if j.Queue != "" {
+		words = append(words, "-q", j.Queue)
+	}
+	if j.Account != "" {
+		words = append(words, "-A", j.Account)
+	}
+	return shell.Join(words) + ", and there: cd " + shell.Quote(dir) + " && " + command
 }
 
 func (pbs) conflict(j Job, words []string) error {
@@ -138,7 +148,7 @@ func (pbs) isID(line string) bool { return isNumbered(line, ".") }
 
 func (pbs) cancelCommand(id string) []string { return []string{"qdel", id} }
 
-// status reads the plain listing, since -V makes many servers write JSON that is not valid.
+// status reads the plain listing, since many servers write JSON that is not valid.
 func (pbs) status(ask asker, id, folder string) (Status, error) {
 	// Only some servers have -x, and the others say when it is needed.
 	text, err := ask("qstat", "-f", id)

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -44,6 +45,17 @@ func (slurm) directives(j Job, p Payload) []string {
 
 func (slurm) prologue(p Payload) []string {
 	return []string{"export SLURM_SUBMIT_DIR=" + shell.Quote(p.Dir)}
+}
+
+func (slurm) interactive(j Job, _, command string) string {
+	words := []string{"salloc", "--nodes", strconv.Itoa(j.Nodes), "--ntasks-per-node", strconv.Itoa(cmp.Or(j.TasksPerNode, j.ranksPerNode()))}
+	if j.Queue != "" {
+		words = append(words, "--partition", j.Queue)
+	}
+	if j.Account != "" {
+		words = append(words, "--account", j.Account)
+	}
+	return shell.Join(words) + " " + command
 }
 
 // slurmOptions picks the options out of words, without their values.

@@ -20,8 +20,21 @@ func shapeOf(text func(option string) string) shape {
 	// A malformed count is reported where the option is checked.
 	nodes, _ := strconv.Atoi(text("nodes"))
 	tasksPerNode, _ := strconv.Atoi(text("tasks_per_node"))
-	return shape{nodes, tasksPerNode, strings.ToLower(text("scheduler"))}
+	return shape{nodes, tasksPerNode, schedulerOf(text)}
 }
+
+// noScheduler turns off the one that a lower layer names.
+const noScheduler = "none"
+
+// schedulerOf gives the scheduler to submit to, or "".
+func schedulerOf(text func(option string) string) string {
+	if name := strings.ToLower(text("scheduler")); name != noScheduler {
+		return name
+	}
+	return ""
+}
+
+func (in *inputs) scheduler() string { return schedulerOf(in.config.Header().Text) }
 
 func (s shape) hasSize() bool { return s.nodes > 0 || s.tasksPerNode > 0 }
 

@@ -1,17 +1,14 @@
 package campaign
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
-	"github.com/runhpc/runhpc/cfgparse"
-	"github.com/runhpc/runhpc/cfgparse/option"
-	"github.com/runhpc/runhpc/harness/batch"
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/internal/diag"
 )
@@ -27,7 +24,7 @@ func (c *Caller) RunJob(ctx context.Context, folder string) error {
 	if o.Job == nil || !c.inJob() {
 		return diag.Errorf(diag.Place{}, "--job is for the script of a batch job, and this is not one").WithHint("to finish %s: %s", o, o.Resume)
 	}
-	if c, err = c.as(o.Dir, o.SPEC); err != nil {
+	if c, err = c.asSubmitter(o); err != nil {
 		return err
 	}
 	if o.Job.Walltime > 0 {
@@ -38,102 +35,20 @@ func (c *Caller) RunJob(ctx context.Context, folder string) error {
 	return c.carryOut(ctx, o)
 }
 
-// resumeOrder follows an order's job if that is alive. Otherwise it submits the rest, or inside a job just runs it.
-func (c *Caller) resumeOrder(ctx context.Context, folder string, changes option.Line) ([]Reported, error) {
-	o, err := readOrder(folder)
+// asSubmitter gives a job the folder and the environment from which it was submitted.
+func (c *Caller) asSubmitter(o *order) (*Caller, error) {
+	variables, err := c.client(o).TakeEnvironment()
 	if err != nil {
-		return nil, err
+		return nil, diag.From(err, diag.Place{}).WithHint("the script serves for one job; to submit another: %s", o.Resume)
 	}
-	if e, _ := o.ending(); o.JobID != "" && e.Complete && e.Outcome == failed {
-		// Nobody may have followed the job. If the scheduler can't be asked, the failure stands.
-		status, _ := c.client(o).Status(ctx, o.JobID)
-		if err := o.discountLastFailures(status); err != nil {
+	// The host_ macros look along this process's own PATH.
+	for _, entry := range variables {
+		name, value, _ := strings.Cut(entry, "=")
+		if err := os.Setenv(name, value); err != nil {
 			return nil, err
 		}
 	}
-	if e, _ := o.ending(); e.Complete {
-		c.printf("Nothing is left of %s, which %s\n", o, e.Outcome)
-		reported, err := o.results(e.err())
-		for _, r := range reported {
-			c.printf("    %s\n", r.Path)
-		}
-		return reported, err
-	}
-	if c, err = c.as(o.Dir, o.SPEC); err != nil {
-		return nil, err
-	}
-	if o.Job != nil && !c.inJob() {
-		if err := c.resubmit(ctx, o, changes); err != nil {
-			return nil, err
-		}
-		return c.await(ctx, o, changes.Bool("detach"))
-	}
-	if err := refuseJobOptions(changes, "no job is submitted, since the rest runs here"); err != nil {
-		return nil, err
-	}
-	if err := c.mayRunHere(ctx, o); err != nil {
-		return nil, err
-	}
-	return o.results(c.carryOut(ctx, o))
-}
-
-func (c *Caller) mayRunHere(ctx context.Context, o *order) error {
-	if o.InJob && !c.inJob() {
-		return diag.Errorf(diag.Place{}, "%s was started inside a job, and this is not one", o).WithHint("resume it in a job of the same size")
-	}
-	if o.JobID == "" || batch.Number(o.JobID) == batch.Number(c.realJob().ID) {
-		return nil
-	}
-	// The lock stops a job that is running, so a scheduler that can't be reached from here need not stop us.
-	status, err := c.client(o).Status(ctx, o.JobID)
-	if err == nil && !status.State.Ended() {
-		return fmt.Errorf("%s is still in the hands of job %s; cancel that first", o, o.JobID)
-	}
-	// That job's fate has no bearing on what follows.
-	o.JobID = ""
-	return cmp.Or(o.discountLastFailures(status), o.save())
-}
-
-// resubmit does nothing if the last job is still queued or running.
-func (c *Caller) resubmit(ctx context.Context, o *order, changes option.Line) error {
-	unlock, err := o.lock("submit")
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	// Another resume may have submitted since the order was read.
-	if err := readRecord(o.file(orderFile), o); err != nil {
-		return err
-	}
-	if o.JobID != "" {
-		status, err := c.client(o).Status(ctx, o.JobID)
-		if err != nil {
-			return fmt.Errorf("can't tell whether job %s is still alive: %w", o.JobID, err)
-		}
-		if !status.State.Ended() || o.complete() {
-			if err := refuseJobOptions(changes.Without("detach"), "job "+o.JobID+" has not ended"); err != nil {
-				return err
-			}
-			c.printf("Job %s still has %s in hand\n", o.JobID, o)
-			return nil
-		}
-		e, _ := o.ending()
-		c.printf("Job %s %s\n", o.JobID, whyEnded(status, e))
-		if err := o.discountLastFailures(status); err != nil {
-			return err
-		}
-	}
-	// It may have been resumed inside a job of the user's.
-	running, err := o.lock("run")
-	if err != nil {
-		return err
-	}
-	running()
-	config, _ := cfgparse.Load(cfgparse.Input{Overrides: overridesOf(changes)})
-	if err := c.refuseErrors(amendJob(o.Job, config.Header())); err != nil {
-		return err
-	}
-	return c.submit(ctx, o)
+	return c.withEnviron(c.Environ.With(variables...)).as(o.Dir, o.SPEC)
 }
 
 // carryOut runs the unfinished points here, and leaves an ending.
@@ -150,7 +65,10 @@ func (c *Caller) carryOut(ctx context.Context, o *order) error {
 		return err
 	}
 	e, err := c.runPoints(ctx, o)
-	if !e.Complete {
+	if e.Complete {
+		// A copy that stays only takes up room.
+		_ = os.Remove(o.file(programFile))
+	} else {
 		c.warnf("To finish %s: %s", o, o.Resume)
 	}
 	return errors.Join(err, writeRecord(o.file(endingFile), e, 0o666))
@@ -225,7 +143,9 @@ func (c *Caller) runPoint(ctx context.Context, o *order, i int) (complete bool, 
 }
 
 func (c *Caller) beginPoint(ctx context.Context, o *order, pt *point, p *planned) error {
+	remarks := pt.Remarks
 	if changes := changedFacts(pt.Facts, factsOf(p)); len(changes) > 0 {
+		remarks = append(slices.Clone(remarks), "It differs from what was checked: "+strings.Join(changes, "; ")+".")
 		p.problems.Add(diag.Warnf(diag.Place{}, "here the run differs from what was checked: %s", strings.Join(changes, "; ")))
 	}
 	// The others have been rebuilt already. A build that fails is tried again, and reported, by the run.
@@ -236,7 +156,7 @@ func (c *Caller) beginPoint(ctx context.Context, o *order, pt *point, p *planned
 		}
 		p.plan.Rebuild = false
 	}
-	e := c.newExecution(p, pt.Number, pt.Remarks)
+	e := c.newExecution(p, pt.Number, remarks)
 	e.header.Order = o.folder
 	_, err := e.begin(ctx)
 	return err

@@ -31,7 +31,7 @@ func (c *Caller) submit(ctx context.Context, o *order) error {
 	if err != nil {
 		return err
 	}
-	if err := writeWithMode(o.file(batch.ScriptFile), []byte(script), 0o777); err != nil {
+	if err := cmp.Or(c.copyProgram(o), writeWithMode(o.file(batch.ScriptFile), []byte(script), 0o777)); err != nil {
 		return err
 	}
 	o.JobID, o.OutputFrom = "", 0
@@ -60,6 +60,7 @@ func (c *Caller) await(ctx context.Context, o *order, detach bool) ([]Reported, 
 		return nil, nil
 	}
 	f := &follower{Caller: c, order: o, watch: c.client(o).Watch(o.JobID), shown: o.OutputFrom}
+	defer f.dropEnvironment()
 	status := f.follow(ctx, 0)
 	if ctx.Err() != nil && !status.State.Ended() {
 		return o.results(f.interrupt(ctx))
@@ -73,6 +74,23 @@ type follower struct {
 	watch *batch.Watch
 	// shown is how much of the job's output has been passed on.
 	shown int64
+	// ended is set once the scheduler has said so.
+	ended bool
+}
+
+// dropEnvironment clears up after a job that ended before it started, unless another has been submitted since.
+func (f *follower) dropEnvironment() {
+	if !f.ended {
+		return
+	}
+	unlock, err := f.order.lock("submit")
+	if err != nil {
+		return
+	}
+	defer unlock()
+	if latest, err := readOrder(f.order.folder); err == nil && latest.JobID == f.order.JobID {
+		f.explain(f.client(f.order).DropEnvironment())
+	}
 }
 
 // follow returns when the work has succeeded, the job has ended, ctx ends, or any limit has passed.
@@ -91,7 +109,7 @@ func (f *follower) follow(ctx context.Context, limit time.Duration) (status batc
 			f.watch.Hurry()
 		}
 		now, changed, err := f.watch.Poll(ctx)
-		if status = now; status.State.Ended() {
+		if status, f.ended = now, now.State.Ended(); f.ended {
 			break
 		}
 		if err != nil {

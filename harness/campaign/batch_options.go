@@ -20,7 +20,7 @@ var JobOptions = []string{"walltime", "queue", "account", "scheduler_directive",
 
 // submitterOf lets --scheduler ask for a new job from inside another. A config's scheduler does not.
 func (c *Caller) submitterOf(line option.Line) *Caller {
-	if line.Has("scheduler") && c.inJob() {
+	if schedulerOf(line.Text) != "" && c.inJob() {
 		return c.withEnviron(probe.OutsideJob(c.Environ))
 	}
 	return c
@@ -28,7 +28,7 @@ func (c *Caller) submitterOf(line option.Line) *Caller {
 
 // needsJob reports whether the plan has work for compute nodes, and a scheduler to ask for them.
 func (c *Caller) needsJob(p *planned) bool {
-	return p.config.Header().Text("scheduler") != "" && !c.inJob() &&
+	return p.scheduler() != "" && !c.inJob() &&
 		(p.plan.Action.Runs() || p.plan.Action.Compiles() && slices.ContainsFunc(p.plan.Builds, (*plan.Build).IsNative))
 }
 
@@ -36,7 +36,7 @@ func (c *Caller) needsJob(p *planned) bool {
 func (c *Caller) checkJob(p *planned, why purpose) {
 	header := p.config.Header()
 	for _, key := range []string{"scheduler", "nodes", "tasks_per_node"} {
-		// An overlay turns a config's scheduler off by emptying it.
+		// An overlay may empty them.
 		if header.Text(key) != "" {
 			p.problems.Add(header.Check(key)...)
 		}
@@ -48,13 +48,14 @@ func (c *Caller) checkJob(p *planned, why purpose) {
 		p.problems.Add(problems...)
 		p.problems.Add(misfits(p, job)...)
 		if _, found := c.Environ.LookPath(job.Scheduler.Program()); !found {
-			missing := diag.Errorf(scheduler.At(), "%s is not on PATH, so no job can be submitted from here", job.Scheduler.Program())
+			missing := diag.Errorf(scheduler.At(), "%s is not on PATH, so no job can be submitted from here", job.Scheduler.Program()).
+				WithHint("--scheduler none runs on this machine")
 			if why == toPreview {
 				missing.Severity = diag.Warning
 			}
 			p.problems.Add(missing)
 		}
-	case scheduler.Text == "":
+	case p.scheduler() == "":
 		p.problems.Add(idleJobSettings(p, "no scheduler is named", "add --scheduler slurm or --scheduler pbs")...)
 	case c.inJob():
 		p.problems.Add(diag.Notef(scheduler.At(), "this is job %s already, so the run stays in it", c.realJob().ID).
@@ -70,10 +71,11 @@ func (c *Caller) checkJob(p *planned, why purpose) {
 // idleJobSettings are errors on the command line. A config may hold them for the times when it is scheduled.
 func idleJobSettings(p *planned, reason, remedy string) diag.List {
 	var problems diag.List
+	turnedOff := strings.EqualFold(p.config.Header().Text("scheduler"), noScheduler)
 	for _, name := range JobOptions {
 		if p.line.Has(name) {
 			problems.Add(diag.Errorf(diag.Place{}, "--%s would have no effect: %s", name, reason).WithHint("%s", remedy))
-		} else if values := p.config.Header().Lines(name); len(values) > 0 && values[0].Text != "" && p.plan.Action.Runs() {
+		} else if values := p.config.Header().Lines(name); len(values) > 0 && values[0].Text != "" && p.plan.Action.Runs() && !turnedOff {
 			problems.Add(diag.Warnf(values[0].At(), "%s has no effect: %s", name, reason).WithHint("%s", remedy))
 		}
 	}

@@ -62,6 +62,8 @@ type point struct {
 	Number    int      `json:"number"`
 	// Facts are those that were checked.
 	Facts []result.Setting `json:"facts"`
+	// Sources holds a hash for each build, by its name.
+	Sources map[string]string `json:"sources,omitempty"`
 	// Flags are the flags files, which may differ from point to point.
 	Flags []copied `json:"flags,omitempty"`
 	// Executables maps the usual path of each that another point builds differently to its own.

@@ -78,9 +78,6 @@ func (c *Caller) handOver(ctx context.Context, o *order) error {
 	if o.Job == nil {
 		return o.save()
 	}
-	if err := c.copyProgram(o); err != nil {
-		return err
-	}
 	unlock, err := o.lock("submit")
 	if err != nil {
 		return err
@@ -117,7 +114,7 @@ func (c *Caller) buildAhead(ctx context.Context, o *order) error {
 			case seen[b.Exe]:
 			case o.Job != nil && b.IsNative():
 				pt.Late = append(pt.Late, b.Exe)
-				c.printf("%s (%s) has a native flag, so the job builds it\n", b.Benchmark, b.Tune)
+				c.printf("%s has a native flag, so the job builds it\n", buildName(b))
 			default:
 				now = append(now, b)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/flags"
+	"github.com/runhpc/runhpc/harness/build"
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/internal/diag"
 )
@@ -80,8 +81,13 @@ func (o *order) restore(kept copied) (cfgparse.Source, error) {
 // takeSnapshot copies what the points were planned from.
 func (c *Caller) takeSnapshot(o *order) error {
 	s := &o.Inputs
+	var digests build.Digests
 	for _, pt := range o.Points {
-		if err := c.snapshotPoint(o, pt); err != nil {
+		err := c.snapshotPoint(o, pt)
+		if err == nil {
+			pt.Sources, err = sourceHashes(pt.checked.plan, &digests)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -124,8 +130,11 @@ func (c *Caller) snapshotPoint(o *order, pt *point) error {
 	return nil
 }
 
-// copyProgram keeps this very program for the job, since its path may hold another by then.
+// copyProgram keeps this very program for the order's jobs, since its path may hold another by then.
 func (c *Caller) copyProgram(o *order) error {
+	if exists(o.file(programFile)) {
+		return nil
+	}
 	path := c.Executable
 	if runtime.GOOS == "linux" && exists("/proc/self/exe") {
 		path = "/proc/self/exe"
@@ -209,6 +218,9 @@ func (c *Caller) replan(ctx context.Context, o *order, pt *point) (*planned, err
 			return nil, err
 		}
 		p.flagsFiles = append(p.flagsFiles, flags.File{Name: source.Name, Text: source.Text})
+	}
+	if err := pt.checkSources(p); err != nil {
+		return nil, err
 	}
 	pt.useOwnExecutables(p)
 	p.excuseCompilers()

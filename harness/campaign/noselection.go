@@ -11,14 +11,10 @@ import (
 	"github.com/runhpc/runhpc/internal/diag"
 )
 
-func publishedLine(invocation string) (option.Line, error) {
-	return published.ParseInvocation(invocation)
-}
-
 // explainNoSelection refuses a run that selects nothing. For a published
 // config it borrows the published selection, to list all else that is missing.
 func (c *Caller) explainNoSelection(ctx context.Context, in *inputs) error {
-	invoked, err := publishedLine(in.config.Invocation())
+	invoked, err := published.ParseInvocation(in.config.Invocation())
 	if err != nil || len(invoked.Words) == 0 {
 		in.problems.Add(diag.Errorf(diag.Place{}, "no benchmark is selected").
 			WithHint("name a suite or benchmarks on the command line, such as `open`, or set runlist in the config; `runhpc list` shows them"))

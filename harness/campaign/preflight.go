@@ -10,13 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/harness/campaign/published"
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/harness/preflight"
-	"github.com/runhpc/runhpc/harness/probe"
 	"github.com/runhpc/runhpc/internal/diag"
 )
 
@@ -33,7 +31,12 @@ func (c *Caller) Preflight(ctx context.Context, line option.Line) error {
 	if err != nil {
 		return err
 	}
-	root := c.makePlan(ctx, in, toPreview).plan.OutputRoot
+	checked, err := c.planHere(ctx, in, toPreview)
+	if err != nil {
+		return err
+	}
+	c.checkJob(checked, toDiagnose)
+	root := checked.plan.OutputRoot
 	if in.problems.HasErrors() {
 		return c.nothingTried(in.problems)
 	}
@@ -62,6 +65,10 @@ func (c *Caller) preflightLine(line option.Line) (option.Line, error) {
 	if err := refuseMisplaced(line); err != nil {
 		return line, err
 	}
+	if c.inJob() {
+		// This job stands for the one that the options ask for.
+		line = withoutJob(line)
+	}
 	configs, line := splitConfigs(line)
 	if len(configs) > 1 {
 		return line, fmt.Errorf("preflight tries one config at a time, not %s", strings.Join(configs, " and "))
@@ -85,6 +92,10 @@ func (c *Caller) preflightLine(line option.Line) (option.Line, error) {
 	return line, nil
 }
 
+func withoutJob(line option.Line) option.Line {
+	return line.Without("scheduler").Without(JobOptions...)
+}
+
 func (c *Caller) nothingTried(problems diag.List) error {
 	problems = inFileOrder(problems.Unique())
 	c.diagnose(problems)
@@ -94,11 +105,11 @@ func (c *Caller) nothingTried(problems diag.List) error {
 
 // preflightIn does the work in a scratch folder, and says whether that holds the evidence of a fault.
 func (c *Caller) preflightIn(ctx context.Context, folder string, given *inputs) (keep bool, err error) {
-	p, err := c.planSubstitutes(ctx, given.line, folder)
+	p, err := c.planSubstitutes(ctx, given, folder)
 	if err != nil {
 		return false, err
 	}
-	if stoppers := p.stoppers(); len(stoppers) > 0 {
+	if len(p.stoppers()) > 0 || given.problems.HasErrors() {
 		return false, c.nothingTried(mergeProblems(given.problems, p.problems))
 	}
 	trials := preflight.Trials(p.plan, func(suite string, job *plan.Job, key string) diag.Place {
@@ -115,56 +126,16 @@ func (c *Caller) preflightIn(ctx context.Context, folder string, given *inputs) 
 	if seconds, _ := strconv.ParseFloat(given.line.Text("timeout"), 64); seconds > 0 {
 		run.Timeout = time.Duration(seconds * float64(time.Second))
 	}
-	if probe.Allocation(c.Environ.Get).Scheduler != "" {
+	if c.inJob() {
 		run.Nodes = p.allocation.NodeCount
-	} else if scheduler := p.config.Header().Text("scheduler"); scheduler != "" {
-		c.keepToThisMachine(trials, scheduler, given)
+	} else if c.needsJob(p) {
+		c.keepToThisMachine(trials, p, given.line)
 	}
 	c.printf("%sTrying %s of compiler, flags and launch\n", c.heading(p, ""), counted(len(trials), "combination"))
 	if err := run.Try(ctx, trials); err != nil {
 		return false, cmp.Or(context.Cause(ctx), err)
 	}
 	return c.reportTrials(trials, given.problems)
-}
-
-// planSubstitutes plans the line's run with the tiny program in the place of each benchmark. It keeps only the errors.
-func (c *Caller) planSubstitutes(ctx context.Context, line option.Line, folder string) (*planned, error) {
-	if err := preflight.WriteSources(folder); err != nil {
-		return nil, err
-	}
-	line.Settings = slices.Clone(line.Settings)
-	for _, s := range [][2]string{
-		{"action", "onlyrun"}, {"reportable", "0"}, {"nobuild", "0"}, {"enable_monitor", "0"}, {"force_monitor", "0"},
-		{"srcalt", ""}, {"EXTRA_SOURCES", ""}, {"RM_SOURCES", ""},
-	} {
-		line.Settings = slices.DeleteFunc(line.Settings, func(old option.Setting) bool { return old.Key == s[0] })
-		line.Settings = append(line.Settings, option.Setting{Key: s[0], Value: s[1], Flag: "preflight"})
-	}
-	in, err := c.load(line, onlySPEChpc)
-	if err != nil {
-		return nil, err
-	}
-	// The substitutes have their stand-ins' languages already.
-	in.line = line.Without("standins")
-	for i, selection := range in.selections {
-		var substitutes []*benchspec.Benchmark
-		for _, selected := range selection.Benchmarks {
-			runs := selected
-			if standIn, found := in.library.StandIn(selected); found && selected.SPEC && line.Bool("standins") {
-				runs = standIn
-			}
-			if runs.Installed && len(runs.Sources) == 0 {
-				c.diagnose(diag.List{diag.Notef(diag.Place{}, "%s is not tried: its manifest lists no sources to compile", runs.Name)})
-				continue
-			}
-			substitutes = append(substitutes, preflight.Substitute(selected, runs, folder))
-		}
-		in.selections[i].Benchmarks = substitutes
-	}
-	p := c.makePlan(ctx, in, toRun)
-	c.checkSurroundings(in)
-	in.problems = slices.DeleteFunc(in.problems, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
-	return p, context.Cause(ctx)
 }
 
 // stoppers leaves out missing compilers, each of which fails only its own trials.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/harness/preflight"
 	"github.com/runhpc/runhpc/harness/probe"
 	"github.com/runhpc/runhpc/internal/diag"
@@ -15,19 +16,14 @@ import (
 )
 
 // keepToThisMachine stops what would queue a job or swamp a login node, and says how to try the rest.
-func (c *Caller) keepToThisMachine(trials []*preflight.Trial, scheduler string, in *inputs) {
+func (c *Caller) keepToThisMachine(trials []*preflight.Trial, p *planned, line option.Line) {
 	for _, t := range trials {
 		t.CompileOnly = launchesElsewhere(t.Job) || t.Job.Ranks*t.Threads > probe.Cores()
 	}
-	again := shell.Join(append([]string{"runhpc", "preflight"}, in.line.Without("scheduler").Args()...))
-	nodes, tasks := max(in.allocation.NodeCount, 1), in.allocation.TasksPerNode
-	tasks = cmp.Or(tasks, (trials[0].Job.Ranks+nodes-1)/nodes)
-	inJob := fmt.Sprintf("salloc --nodes %d --ntasks-per-node %d %s", nodes, tasks, again)
-	if scheduler == "pbs" {
-		inJob = fmt.Sprintf("qsub -I -l select=%d:mpiprocs=%d, and there: cd %s && %s", nodes, tasks, shell.Quote(c.Dir), again)
-	}
+	again := shell.Join(append([]string{"runhpc", "preflight"}, withoutJob(line).Args()...))
+	job, _ := jobOf(p)
 	c.diagnose(diag.List{diag.Notef(diag.Place{}, "preflight submits no job: it tries only this machine, and launches only what fits on it").
-		WithHint("to try the compute nodes, run it in a job: %s", inJob)})
+		WithHint("to try the compute nodes, run it in a job: %s", job.Interactive(c.Dir, again))})
 }
 
 // reportTrials prints the problems, the table and the verdict.

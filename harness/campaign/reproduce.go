@@ -3,7 +3,6 @@ package campaign
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/diag"
 	"github.com/runhpc/runhpc/internal/shell"
-	"github.com/runhpc/runhpc/output"
 )
 
 // ReproduceOptions are those of `runhpc reproduce` that no run has.
@@ -44,6 +42,8 @@ type reproduction struct {
 	generated []cfgparse.Source
 	// flagsNames is the value of flagsurl, where it is not just the recovered files or what the config says.
 	flagsNames []string
+	// included are the files of this machine that the published text pulls in.
+	included   []string
 	replayed   []result.Setting
 	departures []departure
 	remarks    []string
@@ -59,6 +59,7 @@ func (c *Caller) Reproduce(ctx context.Context, line option.Line, o ReproduceOpt
 	if err != nil {
 		return err
 	}
+	c = c.submitterOf(line)
 	r := &reproduction{Caller: c, ReproduceOptions: o, file: line.Words[0], own: line}
 	r.own.Words = line.Words[1:]
 	if err := r.recoverRun(ctx); err != nil {
@@ -75,7 +76,10 @@ func (c *Caller) Reproduce(ctx context.Context, line option.Line, o ReproduceOpt
 		return err
 	}
 	reported, err := c.Run(ctx, request)
-	if ctx.Err() != nil || err != nil && !errors.Is(err, ErrFailed) {
+	if ctx.Err() != nil {
+		r.putOffVerdict()
+		return err
+	} else if err != nil && !errors.Is(err, ErrFailed) {
 		return err
 	}
 	if verdict := r.judge(reported, tolerance); err == nil {
@@ -168,12 +172,13 @@ func (r *reproduction) planUnasked(ctx context.Context, in *inputs) *planned {
 		in.problems.Add(diag.Errorf(diag.Place{File: r.file}, "it does not say which benchmarks ran").
 			WithHint("name them after the file, as in `runhpc reproduce %s tiny`", shell.Quote(r.file)))
 	}
-	// What a login node lacks, the job's nodes may have.
-	if in.line.Bool("fake") || in.config.Header().Text("scheduler") != "" {
-		return r.makePlan(ctx, in, toPreview)
+	why := toDiagnose
+	if in.line.Bool("fake") {
+		why = toPreview
 	}
-	p := r.makePlan(ctx, in, toDiagnose)
-	if p.plan.Action.Runs() {
+	p := r.makePlan(ctx, in, why)
+	r.checkJob(p, why)
+	if why == toDiagnose && p.plan.Action.Runs() {
 		r.checkSurroundings(in)
 	}
 	return p
@@ -214,33 +219,4 @@ func (r *reproduction) remedies(p *planned) (notes diag.List) {
 			WithHint("--extract DIR writes an overlay to start from; --rehearse tries the config here, with open benchmarks and local compilers"))
 	}
 	return notes
-}
-
-// judge ends a reproduction as `compare` would.
-func (r *reproduction) judge(reported []Reported, tolerance float64) error {
-	original := r.run.Result
-	switch {
-	case r.Rehearse:
-		r.printf("\nThis was a rehearsal, so it gets no verdict against the published times.\n")
-		return nil
-	case original == nil || !slices.ContainsFunc(original.Benchmarks, func(b result.Benchmark) bool { return b.Seconds() != nil }):
-		r.printf("\n%s holds no times, so there is no verdict. With a published result: runhpc compare PUBLISHED OURS.rsf\n", r.file)
-		return nil
-	case len(reported) == 0:
-		r.printf("\nFor the verdict, once there is a result: runhpc compare %s OURS.rsf\n", shell.Quote(r.file))
-		return nil
-	case original.Suite.SPEC && r.own.Bool("standins"):
-		r.printf("\nOpen benchmarks stood in for SPEC's, so there is no verdict against the published times.\n")
-		return nil
-	}
-	// What was left out or replayed on purpose would bury the differences that matter.
-	alike := *original
-	alike.Config = r.run.Config
-	alike.Config.Macros = slices.DeleteFunc(slices.Clone(alike.Config.Macros), func(m result.Setting) bool { return slices.Contains(r.replayed, m) })
-	results := []result.Named{{Name: r.file, Result: &alike}}
-	for _, ours := range reported {
-		results = append(results, result.Named{Name: r.relative(ours.Path), Result: ours.Result})
-	}
-	_, _ = fmt.Fprintln(r.Out)
-	return r.compareWithFirst(results, tolerance, output.CompareTable, "")
 }

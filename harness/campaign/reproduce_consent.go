@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/harness"
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/internal/diag"
@@ -20,7 +21,7 @@ import (
 
 // seekConsent shows all that the published file would have this machine do, and waits for a yes.
 func (r *reproduction) seekConsent(ctx context.Context, shown *Caller, p *planned) error {
-	commands := commandsOf(p, r.Executable)
+	commands := commandsOf(p, r.Executable) + r.takenFromHere(p)
 	if r.Yes {
 		shown.diagnose(r.problems)
 		shown.printf("%s\n", commands)
@@ -65,6 +66,20 @@ func commandsOf(p *planned, executable string) string {
 	}
 	if besides := sideEffects(p); len(besides) > 0 {
 		text.WriteString("\n# Besides\n" + textfile.Redact(strings.Join(besides, "\n")) + "\n")
+	}
+	return text.String()
+}
+
+// takenFromHere names the files and variables of this machine that the published file would copy into our result.
+func (r *reproduction) takenFromHere(p *planned) string {
+	var text strings.Builder
+	for _, path := range r.included {
+		text.WriteString("copied into the result, as an include: " + path + "\n")
+	}
+	for _, macro := range p.config.MacrosRead() {
+		if name, isVariable := strings.CutPrefix(macro.Name, option.EnvPrefix); isVariable {
+			text.WriteString("copied into the result, from your environment: $" + name + "\n")
+		}
 	}
 	return text.String()
 }

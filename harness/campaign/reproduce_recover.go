@@ -135,6 +135,11 @@ func (r *reproduction) inlineIncludes() {
 			r.problems.Add(d)
 		}
 	}
+	for _, file := range r.original.config.Files()[1:] {
+		if file.Path != "" && !slices.Contains(r.ownOverlays, file) {
+			r.included = append(r.included, file.Path)
+		}
+	}
 	if stored := r.original.config.Stored(); stored != r.source.Text {
 		r.source.Text, r.source.Name, r.run.Config.Text = stored, r.file+"(config)", stored
 	}

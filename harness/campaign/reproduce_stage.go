@@ -56,8 +56,8 @@ func (r *reproduction) addOverlays(ownOverlays string) error {
 // which can be resumed or sent to a scheduler.
 type stage struct {
 	// Each Name is a path within the stage's folder.
-	config          cfgparse.Source
-	overlays, flags []cfgparse.Source
+	config           cfgparse.Source
+	overlays, others []cfgparse.Source
 	// line lacks the options that name these files.
 	line option.Line
 }
@@ -69,13 +69,16 @@ func (r *reproduction) stage() stage {
 	}
 	s.overlays = append(s.overlays, r.generated...)
 	for _, file := range r.run.FlagsFiles {
-		s.flags = append(s.flags, cfgparse.Source{Name: stagedFlags(file.Name), Text: file.Text})
+		s.others = append(s.others, cfgparse.Source{Name: stagedFlags(file.Name), Text: file.Text})
+	}
+	if r.whyNoVerdict() == "" {
+		s.others = append(s.others, cfgparse.Source{Name: publishedPath, Text: r.absolute(r.file)})
 	}
 	return s
 }
 
 func (s stage) files() []cfgparse.Source {
-	return slices.Concat([]cfgparse.Source{s.config}, s.overlays, s.flags)
+	return slices.Concat([]cfgparse.Source{s.config}, s.overlays, s.others)
 }
 
 // digest names the stage's folder, so that a later reproduction never changes the files of a queued or interrupted one.

@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -42,7 +43,7 @@ func (c *Caller) Sweep(ctx context.Context, line option.Line) ([]Reported, error
 		}
 		points[i] = &point{Name: name, checked: p, Remarks: []string{fmt.Sprintf("The point %s of: %s", name, textfile.Redact(command))}}
 	}
-	if err := c.refuseErrors(checkPoints(g, points)); err != nil {
+	if err := c.refuseErrors(append(c.checkPoints(g, points), c.checkOneJob(points)...)); err != nil {
 		return nil, err
 	}
 	if err := separateBuilds(points); err != nil {
@@ -52,25 +53,50 @@ func (c *Caller) Sweep(ctx context.Context, line option.Line) ([]Reported, error
 }
 
 // checkPoints finds what keeps runs that are each sound from being one sweep.
-func checkPoints(g grid, points []*point) diag.List {
+func (c *Caller) checkPoints(g grid, points []*point) diag.List {
 	var problems diag.List
-	first := points[0].checked
 	for _, pt := range points {
-		p := pt.checked
-		if p.plan.Action != plan.Validate {
+		if p := pt.checked; p.plan.Action != plan.Validate {
 			problems.Add(diag.Errorf(diag.Place{}, "a sweep compares results, and --action %s gives none that are measured", p.plan.Action))
-		}
-		if p.config.Header().Text("scheduler") != first.config.Header().Text("scheduler") {
-			problems.Add(diag.Errorf(diag.Place{}, "the points %s and %s have different schedulers, but a sweep is one job", points[0].Name, pt.Name))
 		}
 	}
 	for i, a := range g.axes {
-		if a.macro != "" && len(a.values) > 1 && !g.matters(i, func(point int) string { return points[point].checked.config.Preprocessed() }) {
+		onlyMacros := a.macro != "" || a.option == "nodes" && !c.inJob() && points[0].checked.scheduler() == ""
+		switch {
+		case !onlyMacros || len(a.values) == 1 || g.matters(i, func(point int) string { return points[point].checked.config.Preprocessed() }):
+		case a.macro == "":
+			problems.Add(diag.Errorf(diag.Place{}, "--nodes changes nothing: this is no job, and the config reads the same with each value").
+				WithHint("add --scheduler, or run the sweep inside a job"))
+		default:
 			problems.Add(diag.Errorf(diag.Place{}, "--vary %s changes nothing: the config reads the same with each value", a.macro).
 				WithHint("use %%{%s} in the config, and put any %%define of it inside %%ifndef", a.macro))
 		}
 	}
 	return problems
+}
+
+// checkOneJob keeps a point from bearing the name of a queue or a kind of node on which it never ran.
+// What follows from the node count is the largest point's to say.
+func (c *Caller) checkOneJob(points []*point) diag.List {
+	request := func(pt *point) string {
+		if !c.needsJob(pt.checked) {
+			return ""
+		}
+		job, _ := jobOf(pt.checked)
+		return fmt.Sprintf("%q %q %q", job.Queue, job.Account, job.Directives)
+	}
+	first, firstOfSize := points[0], map[int]*point{}
+	for _, pt := range points {
+		nodes := pt.checked.allocation.NodeCount
+		like := cmp.Or(firstOfSize[nodes], pt)
+		if firstOfSize[nodes] = like; pt.checked.scheduler() != first.checked.scheduler() {
+			return diag.List{diag.Errorf(diag.Place{}, "the points %s and %s have different schedulers, but a sweep is one job", first.Name, pt.Name)}
+		} else if request(pt) != request(like) {
+			return diag.List{diag.Errorf(diag.Place{}, "the points %s and %s differ in their queue, account or directives, but a sweep is one job", like.Name, pt.Name).
+				WithHint("make a run of each, and give their results to `runhpc compare`")}
+		}
+	}
+	return nil
 }
 
 // separateBuilds gives each way of building an executable a folder of its own, where the points have several.
@@ -110,14 +136,8 @@ func buildKey(b *plan.Build, digests *build.Digests) (string, error) {
 	if b.Project != nil {
 		fmt.Fprintf(&text, " %q", b.Project.Commands)
 	}
-	for _, file := range b.Files {
-		digest, err := digests.Of(file)
-		if err != nil {
-			return "", err
-		}
-		fmt.Fprintf(&text, " %q %s", file.Name, digest)
-	}
-	return shortHash(text.String()), nil
+	sources, err := listSources(b, digests)
+	return shortHash(text.String() + sources), err
 }
 
 func (pt *point) useOwnExecutables(p *planned) {

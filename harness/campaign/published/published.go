@@ -6,6 +6,7 @@ package published
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/runhpc/runhpc/cfgparse"
@@ -76,14 +77,20 @@ func FromConfig(text string) (Run, error) {
 
 // AddFlagsFile keeps a flags file under a plain name that no other has, and gives that name.
 func (r *Run) AddFlagsFile(file flags.File) string {
-	file.Name = strings.TrimSuffix(plainName(file.Name, "flags"), ".xml") + ".xml"
-	for _, other := range r.FlagsFiles {
-		if other.Name == file.Name {
-			file.Name = fmt.Sprintf("%d-%s", len(r.FlagsFiles)+1, file.Name)
-		}
-	}
+	file.Name = freeName(strings.TrimSuffix(plainName(file.Name, "flags"), ".xml")+".xml", len(r.FlagsFiles)+1, func(name string) bool {
+		return slices.ContainsFunc(r.FlagsFiles, func(other flags.File) bool { return other.Name == name })
+	})
 	r.FlagsFiles = append(r.FlagsFiles, file)
 	return file.Name
+}
+
+// freeName puts a number before a name that is taken, counting from first.
+func freeName(name string, first int, taken func(string) bool) string {
+	free := name
+	for n := first; taken(free); n++ {
+		free = fmt.Sprintf("%d-%s", n, name)
+	}
+	return free
 }
 
 // plainName makes the last part of a path or URL safe as the name of a file.

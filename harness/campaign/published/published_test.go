@@ -9,6 +9,7 @@ import (
 
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
+	"github.com/runhpc/runhpc/flags"
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/testenv"
 	"github.com/runhpc/runhpc/internal/textfile"
@@ -88,7 +89,7 @@ c
 Contents of two.sh:
 #!/bin/sh
 d`, "\n")
-	want := []Script{{"bind.sh", "#!/bin/bash\na\n  b\n"}, {"two.sh", "#!/bin/sh\nc\n"}, {"3-script.sh", "#!/bin/sh\nd\n"}}
+	want := []Script{{"bind.sh", "#!/bin/bash\na\n  b\n"}, {"two.sh", "#!/bin/sh\nc\n"}, {"3-two.sh", "#!/bin/sh\nd\n"}}
 	if diff := cmp.Diff(want, Scripts([]result.Notes{{Lines: lines}})); diff != "" {
 		t.Error(diff)
 	}
@@ -147,4 +148,15 @@ func FuzzRecover(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestFlagsFilesGetPlainNamesOfTheirOwn(t *testing.T) {
+	var run Run
+	var got []string
+	for _, name := range []string{"3-a.xml", "../../a.xml", "/etc/a", "..", `..\\published.cfg`} {
+		got = append(got, run.AddFlagsFile(flags.File{Name: name}))
+	}
+	if diff := cmp.Diff([]string{"3-a.xml", "a.xml", "4-a.xml", "flags.xml", "published.cfg.xml"}, got); diff != "" {
+		t.Error(diff)
+	}
 }

@@ -1,7 +1,7 @@
 package published
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -43,10 +43,7 @@ func Scripts(notes []result.Notes) []Script {
 				lines, intro = lines[1:], first
 				continue
 			}
-			name := nameIn(intro)
-			if taken[name] || name == "" {
-				name = fmt.Sprintf("%d-script.sh", len(scripts)+1)
-			}
+			name := freeName(cmp.Or(nameIn(intro), "script.sh"), len(scripts)+1, func(name string) bool { return taken[name] })
 			scripts = append(scripts, Script{name, scriptText(body)})
 			taken[name], lines, intro = true, lines[len(body):], ""
 		}
