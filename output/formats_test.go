@@ -113,7 +113,7 @@ const hostileText = "=cmd() <script>é</script>\x1b[2J ratio=9\nspec.hpc2021.add
 
 func hostileRun(t testing.TB) *result.Result {
 	r := toysRun(t)
-	r.Label, r.Remarks, r.Config.Overlay = hostileText, []string{hostileText}, hostileText
+	r.Label, r.Remarks = hostileText, []string{hostileText}
 	r.Config.Macros[0].Value = hostileText
 	r.Description.Notes[1].Lines[0], r.Description.Fields[3].Lines[0] = hostileText, hostileText
 	r.Benchmarks[0].Build.Steps[0].Variables[1].Value = "-cmd|x!A0 " + hostileText
@@ -218,9 +218,10 @@ func TestJUnit(t *testing.T) {
 func TestConfigCarriesWhatShapedTheRun(t *testing.T) {
 	r := toysRun(t)
 	added, ok := strings.CutPrefix(reportAs(t, "cfg", r), r.Config.Text)
-	mustHold(t, added, "--overlay", "#| threads = 2\n", "--define", "host_cores=8\n")
+	added, endsInOverlay := strings.CutSuffix(added, r.Config.Overlay)
+	mustHold(t, added, "--define", "host_cores=8\n")
 	for line := range strings.Lines(added) {
-		if !ok || line != "\n" && line[0] != '#' {
+		if !ok || !endsInOverlay || line != "\n" && line[0] != '#' {
 			t.Errorf("%q would change the config", line)
 		}
 	}

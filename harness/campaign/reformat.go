@@ -174,20 +174,28 @@ func flagWarnings(r *result.Result, at diag.Place) (problems diag.List) {
 	return append(r.Catalog().Problems(), problems...)
 }
 
-func (job *reformatting) amend(r *result.Result) error {
-	line := job.line
-	for name, value := range map[string]*bool{"review": &r.Options.Review, "table": &r.Options.Table, "graph_auto": &r.Options.GraphAuto} {
+// applyLook sets the options of the line that only change how reports look.
+func applyLook(line option.Line, o *result.Options) error {
+	for name, value := range map[string]*bool{"review": &o.Review, "table": &o.Table, "graph_auto": &o.GraphAuto} {
 		if line.Has(name) {
 			*value = line.Bool(name)
 		}
 	}
-	for name, value := range map[string]*float64{"graph_min": &r.Options.GraphMin, "graph_max": &r.Options.GraphMax} {
+	for name, value := range map[string]*float64{"graph_min": &o.GraphMin, "graph_max": &o.GraphMax} {
 		if line.Has(name) {
 			*value, _ = strconv.ParseFloat(line.Text(name), 64) // Parse has checked it
 		}
 	}
-	if o := r.Options; (line.Has("graph_min") || line.Has("graph_max")) && o.GraphMax > 0 && o.GraphMin >= o.GraphMax {
+	if (line.Has("graph_min") || line.Has("graph_max")) && o.GraphMax > 0 && o.GraphMin >= o.GraphMax {
 		return fmt.Errorf("graph_min (%g) must be less than graph_max (%g)", o.GraphMin, o.GraphMax)
+	}
+	return nil
+}
+
+func (job *reformatting) amend(r *result.Result) error {
+	line := job.line
+	if err := applyLook(line, &r.Options); err != nil {
+		return err
 	}
 	if line.Has("flagsurl") {
 		r.FlagsFiles = job.flagsFiles

@@ -106,11 +106,6 @@ func (e *execution) complete(ctx context.Context, group *plan.Group, r *result.R
 	r.FlagsFiles = e.flagsFiles
 	r.Description = e.withSoftware(ctx, group, r)
 
-	r.Options.Review, r.Options.GraphAuto = e.line.Bool("review"), e.line.Bool("graph_auto")
-	// The line has been checked, and an absent bound is 0.
-	r.Options.GraphMin, _ = strconv.ParseFloat(e.line.Text("graph_min"), 64)
-	r.Options.GraphMax, _ = strconv.ParseFloat(e.line.Text("graph_max"), 64)
-
 	r.Config = result.Config{Text: e.storedConfig(), Overlay: e.config.StoredOverlay()}
 	for _, macro := range e.config.MacrosRead() {
 		r.Config.Macros = append(r.Config.Macros, result.Setting{Name: macro.Name, Value: textfile.Redact(macro.Value)})
@@ -119,7 +114,8 @@ func (e *execution) complete(ctx context.Context, group *plan.Group, r *result.R
 
 // storedConfig opens with the command line, as SPEC's does.
 func (e *execution) storedConfig() string {
-	line := e.line
+	// The cfg report holds the overlays itself.
+	line := e.line.Without("overlay")
 	if len(line.Words) == 0 {
 		// A runlist may depend on the machine.
 		line.Words = e.selectionWords

@@ -71,6 +71,7 @@ func (c *Caller) prepare(ctx context.Context, line option.Line, why purpose) (*p
 		return nil, err
 	}
 	c.checkJob(p, why)
+	in.warnOfLostDefines()
 	if err := c.refuseErrors(p.problems); err != nil {
 		return nil, err
 	}
