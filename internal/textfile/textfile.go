@@ -10,8 +10,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is the most bytes that a config, manifest, flags file or result may have.
@@ -44,51 +46,17 @@ func ReadBytes(path string) ([]byte, error) {
 	return data.Bytes(), nil
 }
 
-// Decode reads UTF-16 and UTF-8. A byte that is not UTF-8 is taken as
-// Windows-1252, since one file may have been through several editors.
+// Decode follows a byte-order mark, and reads what is not UTF-8 as Windows-1252.
 func Decode(data []byte) string {
-	if order, ok := utf16Order(data); ok {
-		// This decoder replaces bad bytes; it never fails.
-		data, _ = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
+	unmarked := encoding.Nop
+	if !utf8.Valid(data) {
+		unmarked = charmap.Windows1252
 	}
-	text := toUTF8(bytes.TrimPrefix(data, []byte("\ufeff")))
+	// These decoders replace bad bytes; they never fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
 	// Lines that end in CR alone would otherwise read as one long comment.
-	if !strings.Contains(text, "\n") {
-		return strings.ReplaceAll(text, "\r", "\n")
+	if !bytes.ContainsRune(text, '\n') {
+		return strings.ReplaceAll(string(text), "\r", "\n")
 	}
-	return strings.ReplaceAll(text, "\r\n", "\n")
-}
-
-// utf16Order recognises UTF-16 by its mark, or by two ASCII characters at its start.
-func utf16Order(data []byte) (order unicode.Endianness, ok bool) {
-	unmarked := func(low, high int) bool {
-		return len(data) >= 4 && data[low] != 0 && data[low+2] != 0 && data[high] == 0 && data[high+2] == 0
-	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || unmarked(0, 1) {
-		return unicode.LittleEndian, true
-	}
-	return unicode.BigEndian, bytes.HasPrefix(data, []byte("\xfe\xff")) || unmarked(1, 0)
-}
-
-func toUTF8(data []byte) string {
-	if utf8.Valid(data) {
-		return string(data)
-	}
-	each := func(use func(rune)) {
-		for rest := data; len(rest) > 0; {
-			r, size := utf8.DecodeRune(rest)
-			if r == utf8.RuneError && size == 1 {
-				r = charmap.Windows1252.DecodeByte(rest[0])
-			}
-			use(r)
-			rest = rest[size:]
-		}
-	}
-	// Measuring first keeps the memory to one copy.
-	size := 0
-	each(func(r rune) { size += utf8.RuneLen(r) })
-	var text strings.Builder
-	text.Grow(size)
-	each(func(r rune) { text.WriteRune(r) })
-	return text.String()
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }

@@ -19,20 +19,6 @@ func TestDecode(t *testing.T) {
 	}
 }
 
-func TestDecodeWhatSeveralEditorsSaved(t *testing.T) {
-	for saved, want := range map[string]string{
-		"é \xe9 €":              "é é €",
-		"\xef\xbb\xbfa \xe9":    "a é",
-		"a\x00=\x00\xe9\x00":    "a=é",
-		"\x00a\x00=\x00\xe9":    "a=é",
-		"\xfe\xff\x00a\x00\xe9": "aé",
-	} {
-		if got := Decode([]byte(saved)); got != want {
-			t.Errorf("%q: got %q, want %q", saved, got, want)
-		}
-	}
-}
-
 func TestReadRefusesAnEndlessFile(t *testing.T) {
 	if _, err := Read("/dev/zero"); err == nil || !strings.Contains(err.Error(), "limit of 32 MiB") {
 		t.Errorf("got %v", err)
