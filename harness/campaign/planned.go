@@ -59,6 +59,11 @@ func (c *Caller) makePlan(ctx context.Context, in *inputs, why purpose) *planned
 		in.problems.Add(harness.CheckValidation(made)...)
 	}
 	if made.Action.Reports() {
+		for _, group := range made.Groups {
+			if err := applyLook(in.line, &group.Result.Options); err != nil {
+				in.problems.Add(diag.From(err, diag.Place{}))
+			}
+		}
 		p.chooseFormats()
 		c.describeFlags(ctx, p, why)
 	}

@@ -111,7 +111,7 @@ func (p *planner) workload(t *target, size string) benchspec.Workload {
 func (p *planner) benchmarkCommand(t *target, j *Job, builtin builtins) Template {
 	text, _ := builtin("commandexe")
 	if !t.benchmark.Installed {
-		return Template(text + " " + placeholderArguments)
+		text += " " + placeholderArguments
 	}
 	for _, arg := range j.Workload.Args {
 		arg = strings.ReplaceAll(arg, "{ranks}", strconv.Itoa(j.Ranks))
@@ -160,7 +160,7 @@ func (p *planner) checkRanks(t *target, j *Job, submit command) (confirmed bool)
 		return true
 	}
 	if named, found := submit.ranksNamed(); found {
-		if named != j.Ranks && !slices.Contains(submit.reads, "ranks") {
+		if named != j.Ranks {
 			p.add(diag.Warnf(submit.at, "submit starts %d ranks, but ranks, which is reported, is %d", named, j.Ranks).WithHint("write $ranks in submit"))
 		}
 		return named == j.Ranks

@@ -186,14 +186,17 @@ func (p *planner) addTargets(s *suite, selected *benchspec.Benchmark) {
 
 // warnDeadUnderBasepeak finds settings that were written for this very benchmark's peak.
 func (p *planner) warnDeadUnderBasepeak(peak, base *target) {
+	sectionOf := func(v cfgparse.Value) string { return v.Origins[len(v.Origins)-1].Section }
+	isOwn := func(section string) bool { return strings.Contains(section, peak.settingsOf.Name) }
+	basepeak, _ := peak.Get("basepeak")
 	for _, key := range peak.Keys() {
 		value, _ := peak.Get(key)
 		inBase, _ := base.Get(key)
 		if key == "basepeak" || len(value.Origins) == 0 || value.Text == inBase.Text {
 			continue
 		}
-		origin := value.Origins[len(value.Origins)-1]
-		if strings.Contains(origin.Section, peak.settingsOf.Name) || strings.Contains(origin.Section, "=peak") && p.header.Bool("basepeak") {
+		// A wider section than basepeak's still serves other benchmarks.
+		if section := sectionOf(value); strings.Contains(section, "=peak") && (isOwn(section) || !isOwn(sectionOf(basepeak))) {
 			p.add(diag.Warnf(value.At(), "%s has no effect on %s: basepeak (%s) makes peak repeat base", key, peak.settingsOf.Name, peak.at("basepeak")).
 				WithHint("remove one of the two lines"))
 		}
