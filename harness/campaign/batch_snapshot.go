@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -148,12 +149,11 @@ func (c *Caller) copyProgram(o *order) error {
 
 // loadSnapshot is load with the order's copies in place of the originals.
 func (c *Caller) loadSnapshot(o *order, pt *point, line option.Line) (*inputs, error) {
-	in := &inputs{line: line}
-	var err error
-	if in.source, err = o.restore(o.Inputs.Config); err != nil {
+	config, err := o.restore(o.Inputs.Config)
+	if err != nil {
 		return nil, err
 	}
-	input := cfgparse.Input{Config: in.source, Top: c.top(), CommandLine: commandLine(line), ReadFile: o.readInclude}
+	input := cfgparse.Input{Config: config, ReadFile: o.readInclude}
 	for _, kept := range o.Inputs.Overlays {
 		overlay, err := o.restore(kept)
 		if err != nil {
@@ -161,31 +161,12 @@ func (c *Caller) loadSnapshot(o *order, pt *point, line option.Line) (*inputs, e
 		}
 		input.Overlays = append(input.Overlays, overlay)
 	}
-	for _, define := range line.Defines {
-		input.Defines = append(input.Defines, cfgparse.Define(define))
-	}
 	var flagsPaths []string
 	for _, kept := range pt.Flags {
 		flagsPaths = append(flagsPaths, c.relative(o.file(kept.Copy)))
 	}
-	if len(flagsPaths) == 0 {
-		flagsPaths = []string{"noflags"}
-	}
-	input.Overrides = append(overridesOf(line.Without("flagsurl")), cfgparse.Override{Key: "flagsurl", Value: strings.Join(flagsPaths, ",")})
-	in.library, in.problems = c.loadLibrary(line)
-	input.Sets = in.library.Sets
-	input.Names = func([]string) cfgparse.Namer { return in.library }
-	c.withEnviron(c.Environ.With(o.Inputs.Variables...)).loadConfig(in, input)
-	in.selectBenchmarks()
-	return in, nil
-}
-
-func overridesOf(line option.Line) []cfgparse.Override {
-	var overrides []cfgparse.Override
-	for _, setting := range line.Settings {
-		overrides = append(overrides, cfgparse.Override(setting))
-	}
-	return overrides
+	input.Overrides = []cfgparse.Override{{Key: "flagsurl", Value: cmp.Or(strings.Join(flagsPaths, ","), "noflags")}}
+	return c.withEnviron(c.Environ.With(o.Inputs.Variables...)).loadSources(line, input, onlySPEChpc)
 }
 
 func (o *order) readInclude(path string) (string, error) {

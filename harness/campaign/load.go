@@ -1,6 +1,8 @@
 package campaign
 
 import (
+	"slices"
+
 	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
@@ -33,27 +35,29 @@ const (
 
 // load reads the config, the overlays and the benchmarks. Faults in them are problems; an error means that one can't be read.
 func (c *Caller) load(line option.Line, accepted products) (*inputs, error) {
-	source, err := c.findConfig(line.Config)
+	input, err := c.findSources(line)
 	if err != nil {
 		return nil, err
 	}
-	overlays, err := c.findOverlays(line)
-	if err != nil {
-		return nil, err
+	return c.loadSources(line, input, accepted)
+}
+
+// findSources reads the line's config and overlays.
+func (c *Caller) findSources(line option.Line) (input cfgparse.Input, err error) {
+	if input.Config, err = c.findConfig(line.Config); err == nil {
+		input.Overlays, err = c.findOverlays(line)
 	}
-	return c.loadSources(line, source, overlays, accepted)
+	return input, err
 }
 
 // loadSources is [Caller.load] for a config and overlays that have been read already.
-func (c *Caller) loadSources(line option.Line, source cfgparse.Source, overlays []cfgparse.Source, accepted products) (*inputs, error) {
-	in := &inputs{line: line, source: source}
+// The input may also give ReadFile, and Overrides that take the place of the line's.
+func (c *Caller) loadSources(line option.Line, input cfgparse.Input, accepted products) (*inputs, error) {
+	in := &inputs{line: line, source: input.Config}
 	var err error
-	input := cfgparse.Input{Config: source, Overlays: overlays, Top: c.top(), CommandLine: commandLine(line)}
+	input.Top, input.CommandLine, input.Overrides = c.top(), commandLine(line), overridesOf(line, input.Overrides...)
 	for _, define := range line.Defines {
 		input.Defines = append(input.Defines, cfgparse.Define(define))
-	}
-	for _, setting := range line.Settings {
-		input.Overrides = append(input.Overrides, cfgparse.Override(setting))
 	}
 	own, problems := c.loadLibrary(line)
 	in.problems.Add(problems...)
@@ -75,6 +79,17 @@ func (c *Caller) loadSources(line option.Line, source cfgparse.Source, overlays 
 	}
 	in.selectBenchmarks()
 	return in, nil
+}
+
+// overridesOf gives the line's settings, with others in the place of any for the same keys.
+func overridesOf(line option.Line, others ...cfgparse.Override) []cfgparse.Override {
+	var overrides []cfgparse.Override
+	for _, setting := range line.Settings {
+		if !slices.ContainsFunc(others, func(other cfgparse.Override) bool { return other.Key == setting.Key }) {
+			overrides = append(overrides, cfgparse.Override(setting))
+		}
+	}
+	return append(overrides, others...)
 }
 
 func (c *Caller) loadLibrary(line option.Line) (*benchspec.Library, diag.List) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/runhpc/runhpc/benchspec"
+	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/harness/preflight"
 	"github.com/runhpc/runhpc/internal/diag"
@@ -48,11 +49,15 @@ func (c *Caller) loadUntimed(line option.Line) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	line = line.Without("fakereport", "fakereportable").Merge(untimed)
-	for _, s := range [][2]string{{"enable_monitor", "0"}, {"force_monitor", "0"}, {"srcalt", ""}, {"EXTRA_SOURCES", ""}, {"RM_SOURCES", ""}} {
-		line.Settings = append(line.Settings, option.Setting{Key: s[0], Value: s[1], Flag: "preflight"})
+	input, err := c.findSources(line)
+	if err != nil {
+		return nil, err
 	}
-	return c.load(line, onlySPEChpc)
+	// No option sets these.
+	input.Overrides = []cfgparse.Override{
+		{Key: "enable_monitor", Value: "0"}, {Key: "force_monitor", Value: "0"}, {Key: "srcalt"}, {Key: "EXTRA_SOURCES"}, {Key: "RM_SOURCES"},
+	}
+	return c.loadSources(line.Without("fakereport", "fakereportable").Merge(untimed), input, onlySPEChpc)
 }
 
 // planSubstitutes plans the given run with the tiny program in the place of each benchmark that it would compile. It keeps only the errors.

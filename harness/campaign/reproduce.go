@@ -106,7 +106,7 @@ func (o ReproduceOptions) check(line option.Line) error {
 // adopt makes the recovered run the user's own.
 func (r *reproduction) adopt() error {
 	// Loading puts the overlays' includes in place.
-	alone, err := r.loadSources(r.own, cfgparse.Source{}, r.ownOverlays, onlySPEChpc)
+	alone, err := r.loadSources(r.own, cfgparse.Input{Overlays: r.ownOverlays}, onlySPEChpc)
 	if err != nil {
 		return err
 	}

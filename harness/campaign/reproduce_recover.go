@@ -117,7 +117,7 @@ func (r *reproduction) loadLayers(line option.Line, others []cfgparse.Source, ac
 	if r.run.Config.Overlay != "" {
 		others = append([]cfgparse.Source{{Name: r.file + "(overlay)", Text: r.run.Config.Overlay}}, others...)
 	}
-	return r.loadSources(line, source, others, accepted)
+	return r.loadSources(line, cfgparse.Input{Config: source, Overlays: others}, accepted)
 }
 
 // inlineIncludes makes the config one text. An include that is missing stops only a real run.
