@@ -12,8 +12,7 @@ import (
 )
 
 // resumeOrder follows an order's job if that is alive. Otherwise it submits the rest, or inside a job just runs it.
-func (c *Caller) resumeOrder(ctx context.Context, folder string, changes option.Line) (reported []Reported, err error) {
-	defer func(c *Caller) { c.suggestVerdict(reported) }(c)
+func (c *Caller) resumeOrder(ctx context.Context, folder string, changes option.Line) ([]Reported, error) {
 	o, err := readOrder(folder)
 	if err != nil {
 		return nil, err

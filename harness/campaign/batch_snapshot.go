@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/runhpc/runhpc/cfgparse"
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/flags"
@@ -41,13 +39,6 @@ type copied struct {
 	Name string `json:"name"`
 	// Copy is in the order's folder.
 	Copy string `json:"copy"`
-}
-
-func writeWithMode(path string, data []byte, mode os.FileMode) error {
-	if err := renameio.WriteFile(path, data, mode, renameio.WithTempDir(filepath.Dir(path))); err != nil {
-		return fmt.Errorf("can't write %s: %w", path, err)
-	}
-	return nil
 }
 
 // copyName tells apart files of one name, and makes a change to a copy show.

@@ -76,13 +76,3 @@ func (c *Caller) diagnose(problems diag.List) {
 		_, _ = io.WriteString(c.Err, textfile.Redact(d.Render()))
 	}
 }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}

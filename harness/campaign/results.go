@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/runhpc/runhpc/harness/plan"
 	"github.com/runhpc/runhpc/harness/probe"
 	"github.com/runhpc/runhpc/harness/result"
@@ -85,14 +83,6 @@ func keepOld(path string) error {
 		n++
 	}
 	return writeAtomically(path+".old."+strconv.Itoa(n), text)
-}
-
-// writeAtomically leaves the whole file or none of it.
-func writeAtomically(path string, data []byte) error {
-	if err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
-		return fmt.Errorf("can't write %s: %w", path, err)
-	}
-	return nil
 }
 
 func (e *execution) complete(ctx context.Context, group *plan.Group, r *result.Result) {

@@ -31,7 +31,9 @@ func (c *Caller) Resume(ctx context.Context, line option.Line) ([]Reported, erro
 	if err != nil {
 		return nil, err
 	}
-	return c.resume(ctx, resultDir, number, line)
+	reported, err := c.resume(ctx, resultDir, number, line)
+	c.suggestVerdict(reported)
+	return reported, err
 }
 
 // resultDir finds the folder that a run with this line would report to.

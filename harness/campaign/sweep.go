@@ -121,7 +121,7 @@ func separateBuilds(points []*point) error {
 		pt.Executables = map[string]string{}
 		for _, b := range pt.checked.plan.Builds {
 			if contested[b.Exe] {
-				pt.Executables[b.Exe] = filepath.Join(filepath.Dir(b.Exe), "sweep."+keys[b], filepath.Base(b.Exe))
+				pt.Executables[b.Exe] = filepath.Join(filepath.Dir(b.Exe), build.SweepPrefix+keys[b], filepath.Base(b.Exe))
 			}
 		}
 		pt.useOwnExecutables(pt.checked)

@@ -41,21 +41,19 @@ func FromResult(r *result.Result) (Run, error) {
 	return run, err
 }
 
-// These start the comments with which our cfg report ends, and each layer of a stored overlay.
+// These start the list of macros in our cfg report, and each layer of a stored overlay.
 const (
-	overlayComment = "#| "
-	macrosHeading  = "# The config read these macros from the host and the environment."
-	macroComment   = "#   "
-	layerHeading   = "# ---- runhpc overlay: "
+	macrosHeading = "# The config read these macros from the host and the environment."
+	macroComment  = "#   "
+	layerHeading  = "# ---- runhpc overlay: "
 )
 
 // FromConfig recovers the run behind a config, be it written by hand or a cfg report.
 func FromConfig(text string) (Run, error) {
 	var config, overlay strings.Builder
 	var run Run
-	rest, inOverlay, inMacros := &config, false, false
+	rest, inMacros := &config, false
 	for line := range strings.Lines(text) {
-		inOverlay = strings.HasPrefix(line, overlayComment+layerHeading) || inOverlay && strings.HasPrefix(line, "#|")
 		inMacros = strings.HasPrefix(line, macrosHeading) || inMacros && strings.HasPrefix(line, macroComment)
 		if name, value, assigns := strings.Cut(strings.TrimPrefix(line, macroComment), "="); inMacros && assigns && !strings.HasPrefix(line, macrosHeading) {
 			run.Config.Macros = append(run.Config.Macros, result.Setting{Name: name, Value: strings.TrimSuffix(value, "\n")})
@@ -63,11 +61,7 @@ func FromConfig(text string) (Run, error) {
 		if strings.HasPrefix(line, layerHeading) {
 			rest = &overlay
 		}
-		if inOverlay {
-			overlay.WriteString(strings.TrimPrefix(strings.TrimPrefix(line, "#|"), " "))
-		} else {
-			rest.WriteString(line)
-		}
+		rest.WriteString(line)
 	}
 	run.Config.Text, run.Config.Overlay = config.String(), overlay.String()
 	var err error

@@ -132,7 +132,7 @@ func FuzzRecover(f *testing.F) {
 	for _, c := range stripCases {
 		f.Add(c.text)
 	}
-	f.Add("# Invocation command line:\n# runhpc -S a=1 tiny\n#| # ---- runhpc overlay: a\n#| A = %{a}\n")
+	f.Add("# Invocation command line:\n# runhpc -S a=1 tiny\n# ---- runhpc overlay: a\nA = %{a}\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		run, _ := FromConfig(text)
 		run.DropLocalOptions()
