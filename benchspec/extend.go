@@ -1,8 +1,10 @@
 package benchspec
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"reflect"
 	"strings"
@@ -48,6 +50,9 @@ func readBase(file folder) (*layer, error) {
 	var err error
 	if file.embedded != nil {
 		data, err = fs.ReadFile(file.embedded, file.path)
+	} else if info, statErr := os.Stat(file.path); statErr == nil && !info.Mode().IsRegular() {
+		// Opening a pipe would wait for ever.
+		err = fmt.Errorf("%s is not a plain file", file.path)
 	} else {
 		data, err = textfile.ReadBytes(file.path)
 	}

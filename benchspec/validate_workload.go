@@ -132,12 +132,19 @@ func (v *validator) table(at key, t Table, named map[string]bool) {
 	}
 	v.notNegative(at.with("size_column"), float64(t.SizeColumn))
 	v.notNegative(at.with("last_size"), float64(t.LastSize))
+	if t.End == "" && t.LastSize == 0 {
+		v.fail(at, "the table has no end or last_size, so one that is cut short would pass").Hint =
+			"add end = 'PATTERN' for a line that follows it, or last_size = BYTES"
+	}
 	if len(t.Columns) == 0 {
 		v.fail(at, "the table has no column")
 	}
 	for i, column := range t.Columns {
 		at := at.with("column", strconv.Itoa(i))
 		v.quantity(at, column.Quantity, named)
+		if column.At != nil && column.Min == nil && column.Max == nil {
+			v.fail(at.with("at"), "at has no min or max to apply")
+		}
 		if column.Index < 0 || column.Index == 0 && column.Heading == "" {
 			v.fail(at.with("index"), "a column needs a heading, or an index that counts from 1")
 		}
@@ -152,7 +159,9 @@ func (v *validator) quantity(at key, q Quantity, named map[string]bool) {
 		v.fail(at.with("name"), "the workload has two metrics called %s", q.Name)
 	}
 	named[q.Name] = true
-	if q.Better != "" && q.Better != "higher" && q.Better != "lower" {
+	if q.Better == "" {
+		v.fail(at, "the metric %s does not say which way is better", q.Name).Hint = `add better = "higher" or better = "lower"`
+	} else if q.Better != "higher" && q.Better != "lower" {
 		v.fail(at.with("better"), `better must be "higher" or "lower", not %q`, q.Better)
 	}
 	least, most := math.Inf(-1), math.Inf(1)

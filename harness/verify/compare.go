@@ -138,7 +138,8 @@ func (c *comparer) step() {
 			return
 		}
 	}
-	if !blanksMatch || !c.sameCharacter(e, a) {
+	// The CR of a line end is no match for a CR within a line.
+	if !blanksMatch || lineEnd(e) != lineEnd(a) || !c.sameCharacter(e, a) {
 		c.textDiffers()
 	}
 }

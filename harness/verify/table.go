@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/harness/result"
@@ -26,8 +27,10 @@ type table struct {
 	indexes []int
 	points  [][]result.Point
 	sizes   map[int64]bool
-	// width is the number of cells in the first row.
-	width int
+	// width is the number of cells in the first row, and headings that in the line of headings, if one is used.
+	width, headings int
+	// paused is set from the blank line that ended the table until the next row of any table.
+	paused bool
 	// fault is the first, worded to follow the file's name.
 	fault string
 }
@@ -52,7 +55,7 @@ func (t *table) failf(format string, args ...any) {
 }
 
 func (t *table) begin() {
-	t.started, t.open, t.ended = true, true, false
+	t.started, t.open, t.ended, t.paused, t.headings = true, true, false, false, 0
 	t.sizes, t.points, t.indexes = map[int64]bool{}, make([][]result.Point, len(t.Columns)), nil
 	for _, column := range t.Columns {
 		t.indexes = append(t.indexes, max(column.Index, 0)-1)
@@ -88,26 +91,66 @@ func (t *table) see(l line) {
 		t.findHeadings(cells(l.text))
 	case t.started && matches(t.end, l):
 		t.close()
-		t.ended = true
-	case !t.open:
-	case matches(t.until, l), len(t.sizes) > 0 && len(bytes.TrimSpace(l.text)) == 0:
+		t.ended, t.paused = true, false
+	case matches(t.until, l):
 		t.close()
+		t.paused = false
+	case t.paused:
+		t.checkForMoreRows(l)
+	case !t.open:
+	case len(t.sizes) > 0 && len(bytes.TrimSpace(l.text)) == 0:
+		t.close()
+		t.paused = true
 	default:
 		row := cells(l.text)
 		if size, ok := t.sizeOf(row); ok {
 			t.addRow(l, size, row)
 		} else if len(t.sizes) == 0 {
 			t.findHeadings(row)
+		} else if t.resemblesRow(row) {
+			t.failf("has a row whose size is not a whole number, in %s", l)
 		}
 	}
 }
+
+// checkForMoreRows keeps a stray blank line from dropping the rest of a table.
+func (t *table) checkForMoreRows(l line) {
+	row := cells(l.text)
+	size, isRow := t.sizeOf(row)
+	if t.paused = !isRow; isRow && size > t.largest() && t.resemblesRow(row) {
+		t.failf("has a table that goes on after a blank line, in %s; if that is another table, give until", l)
+	}
+}
+
+// resemblesRow reports whether a line has the shape of the rows so far, even with a size such as 4K or 1e+06.
+func (t *table) resemblesRow(row [][]byte) bool {
+	if len(row) != t.width || row[0][0] == '#' {
+		return false
+	}
+	first := row[t.sizeIndex()][0]
+	return first >= '0' && first <= '9' && !slices.ContainsFunc(t.indexes, func(at int) bool {
+		_, isNumber := parseFinite(row[at])
+		return !isNumber
+	})
+}
+
+func (t *table) sizeIndex() int { return max(t.SizeColumn, 1) - 1 }
+
+// hasCommaInNumber finds 1,024 or 1,5 in a row whose cells are otherwise set apart by blanks or bars.
+func hasCommaInNumber(text []byte) bool {
+	return bytes.IndexByte(text, ',') >= 0 && commaInNumber().Match(text)
+}
+
+var commaInNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\d,\d.*[ \t|]\d|\d[ \t|]+[-+\d.]*\d,\d`)
+})
 
 func cells(text []byte) [][]byte {
 	return bytes.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' || r == ',' || r == '|' })
 }
 
 func (t *table) sizeOf(row [][]byte) (int64, bool) {
-	i := max(t.SizeColumn, 1) - 1
+	i := t.sizeIndex()
 	if i >= len(row) || row[0][0] == '#' {
 		return 0, false
 	}
@@ -122,7 +165,7 @@ func (t *table) findHeadings(row [][]byte) {
 	}
 	for i, column := range t.Columns {
 		if at := slices.IndexFunc(row, func(cell []byte) bool { return string(cell) == column.Heading }); at >= 0 {
-			t.indexes[i] = at
+			t.indexes[i], t.headings = at, len(row)
 		}
 	}
 }
@@ -146,6 +189,12 @@ func (t *table) addRow(l line, size int64, row [][]byte) {
 	switch {
 	case !l.whole || len(row) < t.width:
 		t.failf("has a table that is cut short in %s", l)
+	case hasCommaInNumber(l.text):
+		t.failf("has a number with a comma in it, in %s", l)
+	case len(row) > t.width:
+		t.failf("has %d cells where the first row has %d, in %s", len(row), t.width, l)
+	case t.headings > 0 && t.headings != len(row):
+		t.failf("has %d headings over the %d cells of %s; find the columns by index instead", t.headings, len(row), l)
 	case t.sizes[size]:
 		t.failf("gives size %d twice, as when several copies of the program ran, in %s", size, l)
 	case len(t.sizes) >= maxRows:
