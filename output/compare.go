@@ -123,7 +123,8 @@ func comparisonVerdict(c result.Comparison) piece {
 
 func outcomeCell(outcome result.Outcome) richText {
 	styles := map[result.Outcome]style{
-		result.Faster: goodStyle, result.Slower: badStyle, result.Failed: badStyle, result.Inconclusive: doubtStyle, result.Missing: doubtStyle,
+		result.Faster: goodStyle, result.Better: goodStyle, result.Slower: badStyle, result.Worse: badStyle,
+		result.Failed: badStyle, result.Inconclusive: doubtStyle, result.Missing: doubtStyle,
 	}
 	return styled(styles[outcome], string(outcome))
 }
@@ -148,6 +149,8 @@ func sampleText(s *result.Sample, format func(float64) string) string {
 	return format(s.Value)
 }
 
+var changeTitles = []string{">A", ">B", ">Change", "Verdict", ">A spread", ">B spread"}
+
 func changeCells(c result.Change, format func(float64) string) []richText {
 	return []richText{
 		unstyled(sampleText(c.A, format)), unstyled(sampleText(c.B, format)), styled(strongStyle, signedPercent(c.Fraction)),
@@ -155,19 +158,23 @@ func changeCells(c result.Change, format func(float64) string) []richText {
 	}
 }
 
-// Times has a row for each benchmark.
+// Times has a row for each benchmark whose time is judged, or that failed or is missing.
 func (p *comparePage) Times() *grid {
 	g := newGrid("Benchmark", ">A seconds", ">B seconds", ">Change", "Verdict", ">A spread", ">B spread", "Note")
 	for _, b := range p.Benchmarks {
-		shown := b.Seconds
-		shown.Outcome = b.Outcome
-		if b.Note == "" && b.Outcome != b.Seconds.Outcome {
-			b.Note = "by its metrics"
+		cells := changeCells(b.Seconds, threeDigits)
+		switch {
+		case b.ByMetrics && b.Note == "":
+			continue
+		case b.ByMetrics:
+			cells = []richText{nil, nil, nil, outcomeCell(b.Outcome), nil, nil}
+		case b.Note != "":
+			b.Seconds.Outcome = b.Outcome
+			cells = changeCells(b.Seconds, threeDigits)
+		case b.Outcome != b.Seconds.Outcome:
+			b.Note = string(b.Outcome) + " by its metrics"
 		}
-		if b.ByMetrics {
-			shown.Fraction = nil
-		}
-		g.add(slices.Concat([]richText{unstyled(p.name(b))}, changeCells(shown, threeDigits), []richText{styled(quietStyle, b.Note)})...)
+		g.add(slices.Concat([]richText{unstyled(p.name(b))}, cells, []richText{styled(quietStyle, b.Note)})...)
 	}
 	return g.trimmed()
 }
@@ -202,49 +209,6 @@ func (p *comparePage) ScoreTable() *grid {
 		}
 	}
 	return g.trimmed()
-}
-
-var changeTitles = []string{">A", ">B", ">Change", "Verdict", ">A spread", ">B spread"}
-
-// Values has a row for each metric that is a single value.
-func (p *comparePage) Values() *grid {
-	g := newGrid(append([]string{"Benchmark", "Metric"}, changeTitles...)...)
-	for _, b := range p.Benchmarks {
-		for _, m := range b.Metrics {
-			if row := m.Rows[0]; row.Size == nil {
-				g.add(append([]richText{unstyled(p.name(b)), unstyled(m.Heading())}, changeCells(row.Change, allDigits)...)...)
-			}
-		}
-	}
-	return g.trimmed()
-}
-
-// Curves has the metrics by message size.
-func (p *comparePage) Curves() []metricCurve {
-	var curves []metricCurve
-	for _, b := range p.Benchmarks {
-		for _, m := range b.Metrics {
-			g := newGrid(append([]string{">Size"}, changeTitles...)...)
-			lines := []curve{{legendEntry: legendEntry{"base", "A"}}, {legendEntry: legendEntry{"peak", "B"}}}
-			for _, row := range m.Rows {
-				if row.Size != nil {
-					g.add(append([]richText{unstyled(byteLabel(*row.Size))}, changeCells(row.Change, allDigits)...)...)
-					lines[0].addSample(*row.Size, row.A)
-					lines[1].addSample(*row.Size, row.B)
-				}
-			}
-			if title := p.name(b) + ": " + m.Heading(); g.Rows != nil {
-				curves = append(curves, metricCurve{title, sizeChart(title, lines), g.trimmed().aligned()})
-			}
-		}
-	}
-	return curves
-}
-
-func (c *curve) addSample(size int64, s *result.Sample) {
-	if s != nil {
-		c.points = append(c.points, sizePoint(size, s.Value, s.Min, s.Max))
-	}
 }
 
 // areas gives the differences in runs of one area.

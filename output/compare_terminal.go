@@ -19,9 +19,11 @@ func (p *comparePage) print(t *terminalText) {
 	t.warnings(p.Warnings)
 	t.table("", p.Times())
 	t.table("", p.ScoreTable())
-	t.table("", p.Values())
-	for _, c := range p.Curves() {
-		t.table(c.Title, c.Table)
+	t.table("", p.MetricTable())
+	if key := p.CurveKey(); key != "" {
+		t.gap()
+		t.line(key)
+		t.line("-o html and -o json have every size.")
 	}
 	for _, area := range p.areas() {
 		t.gap()

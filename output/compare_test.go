@@ -10,6 +10,7 @@ import (
 
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/output"
+	"github.com/runhpc/runhpc/output/rsf"
 )
 
 func comparisonAs(t *testing.T, format output.CompareFormat, a, b *result.Result) string {
@@ -45,7 +46,7 @@ func slowedRun(t *testing.T) *result.Result {
 
 func TestComparisonInEachFormat(t *testing.T) {
 	a, b := toysRun(t), slowedRun(t)
-	same := []string{"901.sum (base) 10.0 15.0 +50.0% slower 5.0% 5.0%", "toys_base 4.00 Est. 3.27 -18.4%", "1 KiB 3.0 3.0 0.0% same", "B is worse than A: 1 slower, 3 same (tolerance 5%)."}
+	same := []string{"901.sum (base) 10.0 15.0 +50.0% slower 5.0% 5.0%", "toys_base 4.00 Est. 3.27 -18.4%", "latency (us) 1 KiB 3 3 0.0% same", "B is worse than A: 1 slower, 3 same (tolerance 5%)."}
 	mustHold(t, squeezed(comparisonAs(t, output.CompareTable, a, b)), append(same, `OPTIMIZE (901.sum (base)): -O2 -> -O2 -g\x1b[2J`)...)
 	page := comparisonAs(t, output.CompareHTML, a, b)
 	mustHold(t, pageText(t, page), same...)
@@ -60,6 +61,65 @@ func TestComparisonInEachFormat(t *testing.T) {
 	}
 	if first := decoded.Comparisons[0].Benchmarks[0]; !decoded.Regressed || first.Outcome != result.Slower || *first.Seconds.Fraction != 0.5 {
 		t.Errorf("JSON gives %+v", decoded)
+	}
+}
+
+// fabricRun has no reference times, and one benchmark with curves and a single value.
+func fabricRun(t *testing.T, seconds float64) *result.Result {
+	r := toysRun(t)
+	r.Tunes, r.Benchmarks, r.Suite.Members = r.Tunes[:1], r.Benchmarks[:1], []string{"ping"}
+	r.Skipped = []result.Skipped{{Name: "imb_a", Reason: "no IMB"}, {Name: "imb_b", Reason: "no IMB"}}
+	b := &r.Benchmarks[0]
+	b.Name, b.Reference = "ping", 0
+	for i := range b.Iterations {
+		b.Iterations[i] = result.Iteration{Status: result.Success, Seconds: seconds * float64(i+1), Metrics: pingPongMetrics(1)}
+	}
+	return r
+}
+
+func TestComparisonOfCurvesIsShort(t *testing.T) {
+	b := fabricRun(t, 77)
+	for _, it := range b.Benchmarks[0].Iterations {
+		it.Metrics[0].Points[4].Value *= 9
+		for i := 21; i < 24; i++ {
+			it.Metrics[1].Points[i].Value /= 2
+		}
+	}
+	table := comparisonAs(t, output.CompareTable, fabricRun(t, 1), b)
+	for _, text := range []string{squeezed(table), pageText(t, comparisonAs(t, output.CompareHTML, fabricRun(t, 1), b))} {
+		mustHold(t, text, "0.0% same 0.0% 0.0% worse at 8 B", "-50.0% worse 0.0% 0.0% worse at 1 MiB to 4 MiB", "B is worse than A: 1 worse")
+		if strings.Contains(text, "seconds") || strings.Contains(text, "slower") {
+			t.Errorf("wall times are shown:\n%s", text)
+		}
+	}
+	if strings.Count(table, "\n") > 15 {
+		t.Errorf("too long:\n%s", table)
+	}
+}
+
+func TestMetricsLeadWhereThereIsNoScore(t *testing.T) {
+	r := fabricRun(t, 1)
+	text := reportAs(t, "text", r)
+	for _, report := range []string{text, pageText(t, reportAs(t, "html", r))} {
+		before, _, found := strings.Cut(report, "latency (us")
+		if !found || !strings.Contains(before, "imb_a, imb_b were skipped: no IMB") || strings.Contains(before, "Ranks") {
+			t.Errorf("the skips and the metrics don't come first:\n%s", report)
+		}
+		for _, word := range []string{"Estimated", "Ratio", "Peak  ", "outlier"} {
+			if strings.Contains(report, word) {
+				t.Errorf("%q is in:\n%s", word, report)
+			}
+		}
+	}
+	mustHold(t, squeezed(reportAs(t, "screen", r)), "Smallest size Largest size Best", "1.11 at 1 B 10974.1 at 4 MiB 10974.1 at 4 MiB", "why): imb_a, imb_b")
+
+	// Without its metrics, a text report would be judged by wall time.
+	mixed := toysRun(t)
+	mixed.Benchmarks[1].Reference = 0
+	for _, text := range []string{text, reportAs(t, "text", mixed)} {
+		if _, err := rsf.ReadText("run.txt", []byte(text)); err == nil || !strings.Contains(err.Error(), "use the raw file") {
+			t.Errorf("reading the text gives %v", err)
+		}
 	}
 }
 

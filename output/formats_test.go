@@ -230,7 +230,7 @@ func TestConfigCarriesWhatShapedTheRun(t *testing.T) {
 func TestScreen(t *testing.T) {
 	r := toysRun(t)
 	mustHold(t, squeezed(reportAs(t, "screen", r)), "901.sum base MPI 4 2 10.0 9.50-10.0 2.00 ok",
-		"latency (us, lower is better) 0 1.5 1.25 1.5 1024 3 2.5 3", "toys_base: 4.00 toys_peak: 5.00 Valid and reportable.")
+		"latency (us, lower is better) 3 at 1 KiB 3 at 1 KiB", "toys_base: 4.00 toys_peak: 5.00 Valid and reportable.")
 	miscompare(r, "line 3 differs")
 	r.Resumed = true
 	mustHold(t, squeezed(reportAs(t, "screen", r)), "902.ping base MPI 4 2 125 wrong output (VE)",

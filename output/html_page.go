@@ -267,6 +267,14 @@ func pointCells(point metricPoint) []richText {
 	return []richText{styled(strongStyle, allDigits(point.Median)), styled(quietStyle, allDigits(point.Min)), styled(quietStyle, allDigits(point.Max))}
 }
 
+// ResultsTitle heads the tables of times.
+func (p *page) ResultsTitle() string {
+	if p.Result.ByMetrics() {
+		return wallTimesTitle
+	}
+	return "Results"
+}
+
 // TableKey explains the tables of results.
 func (p *page) TableKey() string {
 	each := "Iterations give seconds, in the order of the run."

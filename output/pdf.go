@@ -19,7 +19,11 @@ func writePDF(w io.Writer, r *result.Result) error {
 	p, s := newPage(r), newSheet()
 	s.SetXmpMetadata([]byte(raw))
 	s.describe(p)
-	for _, part := range []func(*page){s.summary, s.failures, s.results, s.metrics, s.system, s.notes, s.flags, s.run, s.margins} {
+	first, second := s.results, s.metrics
+	if r.ByMetrics() {
+		first, second = second, first
+	}
+	for _, part := range []func(*page){s.summary, s.failures, first, second, s.timer, s.system, s.notes, s.flags, s.run, s.margins} {
 		part(p)
 	}
 	return s.Output(w)
@@ -113,7 +117,7 @@ func (s *sheet) failures(p *page) {
 }
 
 func (s *sheet) results(p *page) {
-	s.heading("Results", 2*keepWithNext+10)
+	s.heading(p.ResultsTitle(), 2*keepWithNext+10)
 	if p.Chart != nil {
 		s.barChart(p.Chart)
 	}
@@ -136,6 +140,9 @@ func (s *sheet) metrics(p *page) {
 		}
 		s.aside(p.MetricsKey())
 	}
+}
+
+func (s *sheet) timer(p *page) {
 	if p.TimerChart != nil {
 		s.heading("Launch and core time", 2*keepWithNext+10)
 		s.barChart(p.TimerChart)

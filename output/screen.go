@@ -2,9 +2,7 @@ package output
 
 import (
 	"cmp"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/runhpc/runhpc/harness/result"
@@ -14,8 +12,13 @@ import (
 func WriteScreen(w io.Writer, r *result.Result) error {
 	v, p := newView(r), new(terminalText)
 	p.linef("%s (%s, %s)", v.Title, r.Size, cmp.Or(r.Label, "no label"))
-	p.table("", screenTimes(v))
-	p.table("", screenMetrics(v.Metrics))
+	tables := []*grid{screenTimes(v), screenValues(v), screenCurves(v)}
+	if r.ByMetrics() {
+		tables = append(tables[1:], tables[0])
+	}
+	for _, table := range tables {
+		p.table("", table)
+	}
 	p.blank(1)
 	for _, score := range v.Scores {
 		if score.OK {
@@ -28,7 +31,7 @@ func WriteScreen(w io.Writer, r *result.Result) error {
 	if v.Validity.Correct() {
 		p.line(v.Verdict + ".")
 	}
-	for _, list := range append(v.problems(), problemList{"Note", v.Caveats}) {
+	for _, list := range append(v.problems(), problemList{"Note", screenNotes(r)}) {
 		if len(list.Lines) > 0 {
 			p.line(list.Heading + ":")
 		}
@@ -44,13 +47,8 @@ func WriteScreen(w io.Writer, r *result.Result) error {
 func screenTimes(v *view) *grid {
 	g := newGrid("Benchmark", "Tune", "Model", ">Ranks", ">Threads", ">Seconds", ">Range", ">Ratio", "Status")
 	for _, b := range v.entries() {
-		t, status := decidingTiming(b), "ok"
-		if b.Status() != result.Success {
-			status = fmt.Sprintf("%s (%s)", b.Status().Meaning(), b.Status())
-		} else if v.Result.Failure(b) != "" {
-			status = "incomplete"
-		}
-		g.addText(b.Name, string(b.Tune), t.Model, t.Ranks, t.Threads, t.Seconds, timeRange(b), strings.TrimPrefix(t.Ratio, "--"), status)
+		t := decidingTiming(b)
+		g.addText(b.Name, string(b.Tune), t.Model, t.Ranks, t.Threads, t.Seconds, timeRange(b), strings.TrimPrefix(t.Ratio, "--"), v.standing(b))
 	}
 	return g
 }
@@ -63,25 +61,48 @@ func timeRange(b *result.Benchmark) string {
 	return threeDigits(times.Min) + "-" + threeDigits(times.Max)
 }
 
-// screenMetrics shows a table by size at its ends and at its best. The reports have all of it.
-func screenMetrics(metrics []metricSummary) *grid {
-	g := newGrid("Benchmark", "Metric", ">Bytes", ">Median", ">Min", ">Max")
-	for _, m := range metrics {
-		best := 0
-		for i, point := range m.Points {
-			if so := m.Points[best].Median; m.HigherIsBetter && point.Median > so || !m.HigherIsBetter && point.Median < so {
-				best = i
+// screenNotes only names the skipped members, since a run opens with their reasons.
+func screenNotes(r *result.Result) []string {
+	var names []string
+	for _, skipped := range r.Skipped {
+		names = append(names, skipped.Name)
+	}
+	if names == nil {
+		return r.Caveats()
+	}
+	return append([]string{"Skipped (the reports say why): " + strings.Join(names, ", ")}, r.Caveats()...)
+}
+
+func screenValues(v *view) *grid {
+	g := newGrid("Benchmark", "Metric", ">Median", ">Min", ">Max")
+	for _, m := range v.Metrics {
+		if !m.BySize {
+			g.addText(append([]string{m.Benchmark.ID(), m.Heading()}, m.Points[0].cells()...)...)
+		}
+	}
+	return g
+}
+
+// screenCurves shows a table by size at its ends and at its best. The reports have all of it.
+func screenCurves(v *view) *grid {
+	g := newGrid("Benchmark", "Metric", ">Smallest size", ">Largest size", ">Best")
+	cell := func(p metricPoint) string { return allDigits(p.Median) + " at " + byteLabel(p.Size) }
+	for _, m := range v.Metrics {
+		if !m.BySize {
+			continue
+		}
+		points := m.Points
+		// An empty message has no bandwidth, and many collectives return from one at once.
+		if len(points) > 1 && points[0].Size == 0 {
+			points = points[1:]
+		}
+		best := points[0]
+		for _, point := range points {
+			if m.HigherIsBetter && point.Median > best.Median || !m.HigherIsBetter && point.Median < best.Median {
+				best = point
 			}
 		}
-		name, heading := m.Benchmark.ID(), m.Heading()
-		for _, i := range slices.Compact([]int{0, best, len(m.Points) - 1}) {
-			size := ""
-			if m.BySize {
-				size = fmt.Sprint(m.Points[i].Size)
-			}
-			g.addText(append([]string{name, heading, size}, m.Points[i].cells()...)...)
-			name, heading = "", ""
-		}
+		g.addText(entryName(v.Result, m.Benchmark), m.Heading(), cell(points[0]), cell(points[len(points)-1]), cell(best))
 	}
 	return g
 }

@@ -11,15 +11,22 @@ import (
 	"github.com/runhpc/runhpc/harness/result"
 )
 
-// writeText follows SPEC's layout, on which scripts rely.
+// writeText follows SPEC's layout, on which scripts rely, unless metrics are the point of r.
 func writeText(w io.Writer, r *result.Result) error {
 	v, p := newView(r), new(textPage)
 	p.banner(v)
 	p.title(v)
-	p.resultsTable(v)
-	p.timerTable(v)
-	p.metricTables(v.Metrics)
-	p.caveats(v.Caveats)
+	if r.ByMetrics() {
+		p.caveats(v.Caveats)
+		p.metricTables(v.Metrics)
+		p.wallTimes(v)
+		p.timerTable(v)
+	} else {
+		p.resultsTable(v)
+		p.timerTable(v)
+		p.metricTables(v.Metrics)
+		p.caveats(v.Caveats)
+	}
 	p.blank(2)
 	p.heading("BENCHMARK DETAILS", "-")
 	p.facts(v.Details)

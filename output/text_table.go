@@ -105,6 +105,22 @@ func (p *textPage) resultsTable(v *view) {
 	}
 }
 
+// wallTimes stands in for the results table where there are no ratios to show.
+func (p *textPage) wallTimes(v *view) {
+	rows := [][]string{{"Benchmark", "Status", "Model", "Ranks", "Threads", "Seconds"}}
+	for _, b := range v.entries() {
+		var seconds []string
+		for _, t := range timings(b) {
+			seconds = append(seconds, t.Seconds)
+		}
+		t := decidingTiming(b)
+		rows = append(rows, []string{b.ID(), v.standing(b), t.Model, t.Ranks, t.Threads, strings.Join(seconds, " ")})
+	}
+	p.blank(1)
+	p.heading(wallTimesTitle, "-")
+	p.columns(3, rows)
+}
+
 func (p *textPage) timerTable(v *view) {
 	if !v.ShowTimer {
 		return

@@ -145,6 +145,9 @@ func TestOurTextReadsBack(t *testing.T) {
 			for i := range r.Benchmarks {
 				b := &r.Benchmarks[i]
 				b.Name, b.Reference, b.Model = b.Name+strings.Repeat("_long", 12), 0, ""
+				for j := range b.Iterations {
+					b.Iterations[j].Metrics = nil
+				}
 			}
 		},
 	} {

@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -85,7 +86,7 @@ func newView(r *result.Result) *view {
 		Title:     r.Title(),
 		Header:    newHeader(r),
 		Validity:  r.Validity(),
-		Caveats:   r.Caveats(),
+		Caveats:   append(r.SkipNotes(), r.Caveats()...),
 		Estimated: r.Estimated(),
 		Rows:      benchmarkRows(r),
 		ShowTimer: slices.Contains([]string{"1", "yes", "true", "on"}, strings.ToLower(r.Description.Text("showtimer"))),
@@ -196,6 +197,20 @@ func (v *view) entries() []*result.Benchmark {
 		}
 	}
 	return entries
+}
+
+// wallTimesTitle heads the times of a result whose metrics come first.
+const wallTimesTitle = "Wall times"
+
+// standing says in a few words how a benchmark ended.
+func (v *view) standing(b *result.Benchmark) string {
+	switch {
+	case b.Status() != result.Success:
+		return fmt.Sprintf("%s (%s)", b.Status().Meaning(), b.Status())
+	case v.Result.Failure(b) != "":
+		return "incomplete"
+	}
+	return "ok"
 }
 
 func trademarkLine(r *result.Result) string {

@@ -3,6 +3,7 @@ package result
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // An iteration is an outlier if it is slower than the others by both of these.
@@ -11,7 +12,7 @@ const (
 	outlierSeconds = 0.25
 )
 
-// Caveats gives what a reader should know that does not affect validity.
+// Caveats gives what a reader should know that does not affect validity, apart from [Result.SkipNotes].
 func (r *Result) Caveats() []string {
 	caveats := slices.Clone(r.Remarks)
 	if r.Origin.Printed != nil {
@@ -26,17 +27,34 @@ func (r *Result) Caveats() []string {
 		if r.Origin.Verdict == nil && b.ranksUnverified() {
 			unverified = append(unverified, b.ID())
 		}
-		if outlier := b.outlier(); outlier != "" && !b.Basepeak {
+		if outlier := b.outlier(); outlier != "" && !b.Basepeak && !b.ByMetrics() {
 			outliers = append(outliers, outlier)
 		}
 	}
 	if len(unverified) > 0 {
 		caveats = append(caveats, "The rank count is unverified for "+someOf(unverified)+": neither submit, the allocation nor the program confirms it.")
 	}
-	for _, skipped := range r.Skipped {
-		caveats = append(caveats, fmt.Sprintf("%s was skipped: %s", skipped.Name, skipped.Reason))
-	}
 	return append(caveats, outliers...)
+}
+
+// SkipNotes names the skipped members, in one sentence for each reason.
+func (r *Result) SkipNotes() []string {
+	var notes []string
+	names := map[string][]string{}
+	for _, skipped := range r.Skipped {
+		if names[skipped.Reason] == nil {
+			notes = append(notes, skipped.Reason)
+		}
+		names[skipped.Reason] = append(names[skipped.Reason], skipped.Name)
+	}
+	for i, reason := range notes {
+		verb := "was"
+		if len(names[reason]) > 1 {
+			verb = "were"
+		}
+		notes[i] = fmt.Sprintf("%s %s skipped: %s", strings.Join(names[reason], ", "), verb, reason)
+	}
+	return notes
 }
 
 func (b *Benchmark) ranksUnverified() bool {

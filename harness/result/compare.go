@@ -18,11 +18,13 @@ type Named struct {
 // An Outcome says how B stands against A. It is "" where there is no verdict.
 type Outcome string
 
-// The outcomes. Faster and Slower also stand for a better and a worse metric.
+// The outcomes. A time is Faster or Slower, and a metric Better or Worse.
 const (
 	Same         Outcome = "same"
 	Faster       Outcome = "faster"
 	Slower       Outcome = "slower"
+	Better       Outcome = "better"
+	Worse        Outcome = "worse"
 	Inconclusive Outcome = "inconclusive"
 	// Failed means that B was to run the benchmark and did not finish it correctly.
 	Failed Outcome = "failed"
@@ -31,7 +33,9 @@ const (
 )
 
 // Outcomes lists the outcomes, the most worrying first.
-func Outcomes() []Outcome { return []Outcome{Failed, Slower, Inconclusive, Missing, Faster, Same} }
+func Outcomes() []Outcome {
+	return []Outcome{Failed, Slower, Worse, Inconclusive, Missing, Faster, Better, Same}
+}
 
 // A Comparison sets result B against result A.
 type Comparison struct {
@@ -94,6 +98,7 @@ type BenchmarkChange struct {
 // A MetricChange compares one metric, with a row for each message size.
 type MetricChange struct {
 	MetricKind
+	// Outcome is decided by ranges of sizes, so that one noisy size does not decide it.
 	Outcome Outcome      `json:"verdict,omitempty"`
 	Rows    []SizeChange `json:"rows"`
 }
@@ -129,8 +134,8 @@ func (c Comparison) Count(outcome Outcome) int {
 	return n
 }
 
-// Regressed reports whether any benchmark of B is slower or failed.
-func (c Comparison) Regressed() bool { return c.Count(Slower)+c.Count(Failed) > 0 }
+// Regressed reports whether any benchmark of B is slower, worse or failed.
+func (c Comparison) Regressed() bool { return c.Count(Slower)+c.Count(Worse)+c.Count(Failed) > 0 }
 
 func (n Named) heading() Heading {
 	h := Heading{

@@ -27,6 +27,9 @@ type judge struct {
 	abstain bool
 }
 
+// A direction names the outcomes of a rise and of a fall.
+type direction struct{ up, down Outcome }
+
 func (j judge) scores(a, b *Result) []ScoreChange {
 	changes := []ScoreChange{}
 	for _, tune := range []Tune{Base, Peak} {
@@ -51,7 +54,7 @@ func (r *Result) markedScore(tune Tune) *MarkedScore {
 
 func (j judge) benchmark(a, b *Result, pair benchmarkPair) BenchmarkChange {
 	c := BenchmarkChange{Name: pair.name, Tune: pair.tune, ByMetrics: pair.a.ByMetrics() || pair.b.ByMetrics()}
-	c.Seconds = j.change(pair.a.Seconds(), pair.b.Seconds(), false)
+	c.Seconds = j.change(pair.a.Seconds(), pair.b.Seconds(), direction{up: Slower, down: Faster})
 	if c.ByMetrics {
 		c.Seconds.Outcome = ""
 	}
@@ -95,23 +98,21 @@ func (j judge) metric(kind MetricKind, a, b []Reading) MetricChange {
 	c := MetricChange{MetricKind: kind}
 	pairs := match(a, b, Reading.sizeKey)
 	slices.SortFunc(pairs, func(x, y matched[int64, Reading]) int { return cmp.Compare(x.key, y.key) })
-	var unmatched Outcome
-	for _, m := range pairs {
-		row := SizeChange{cmp.Or(m.a.Size, m.b.Size), j.change(m.a.Sample, m.b.Sample, kind.HigherIsBetter)}
-		c.Rows = append(c.Rows, row)
-		// Sizes that only one side measured don't outweigh those that both did.
-		if row.Outcome == Missing {
-			unmatched = Missing
-		} else {
-			c.Outcome = graver(c.Outcome, row.Outcome)
-		}
+	d := direction{up: Worse, down: Better}
+	if kind.HigherIsBetter {
+		d = direction{up: Better, down: Worse}
 	}
-	c.Outcome = cmp.Or(c.Outcome, unmatched)
+	for _, m := range pairs {
+		c.Rows = append(c.Rows, SizeChange{cmp.Or(m.a.Size, m.b.Size), j.change(m.a.Sample, m.b.Sample, d)})
+	}
+	if !j.abstain {
+		c.Outcome = curveOutcome(c.Rows)
+	}
 	return c
 }
 
 // change is inconclusive unless all the iterations agree.
-func (j judge) change(a, b *Sample, higherIsBetter bool) Change {
+func (j judge) change(a, b *Sample, d direction) Change {
 	c := Change{A: a, B: b}
 	switch {
 	case j.abstain:
@@ -126,22 +127,22 @@ func (j judge) change(a, b *Sample, higherIsBetter bool) Change {
 		least, most = 0, 0 // the same measurements, however noisy
 	}
 	c.Fraction, c.Least, c.Most = finite(growth(a.Value, b.Value)), finite(least), finite(most)
-	if c.Outcome = j.outcome(least, higherIsBetter); c.Outcome != j.outcome(most, higherIsBetter) {
+	if c.Outcome = j.outcome(least, d); c.Outcome != j.outcome(most, d) {
 		c.Outcome = Inconclusive
 	}
 	return c
 }
 
-func (j judge) outcome(grown float64, higherIsBetter bool) Outcome {
+func (j judge) outcome(grown float64, d direction) Outcome {
 	// Without it, 1.05 against 1 would be more than 5% in binary arithmetic.
 	const rounding = 1e-12
 	switch {
 	case math.Abs(grown) <= j.tolerance+rounding:
 		return Same
-	case grown > 0 == higherIsBetter:
-		return Faster
+	case grown > 0:
+		return d.up
 	}
-	return Slower
+	return d.down
 }
 
 func growth(from, to float64) float64 {

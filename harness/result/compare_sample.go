@@ -32,6 +32,14 @@ func (k MetricKind) Better() string {
 	return "lower"
 }
 
+// Label is "latency (us)".
+func (k MetricKind) Label() string {
+	if k.Unit == "" {
+		return k.Name
+	}
+	return k.Name + " (" + k.Unit + ")"
+}
+
 // Heading is "latency (us, lower is better)".
 func (k MetricKind) Heading() string {
 	if k.Unit == "" {
@@ -137,4 +145,9 @@ func (b *Benchmark) Readings() []Readings {
 // then says only how long it chose to measure.
 func (b *Benchmark) ByMetrics() bool {
 	return b != nil && b.Reference <= 0 && slices.ContainsFunc(b.Iterations, func(it Iteration) bool { return len(it.Metrics) > 0 })
+}
+
+// ByMetrics reports whether metrics are the point of r: it has some, and can have no score.
+func (r *Result) ByMetrics() bool {
+	return !r.Suite.SPEC && !r.Scored() && slices.ContainsFunc(r.Benchmarks, func(b Benchmark) bool { return b.ByMetrics() })
 }

@@ -83,14 +83,50 @@ func TestCompareMetrics(t *testing.T) {
 	}{
 		{ping(0, 1, 10, small, large), ping(0, 9, 10, small, large), result.Same},
 		{ping(5, 1, 10, small, large), ping(5, 9, 10, small, large), result.Slower},
-		{ping(0, 1, 10, small, large), ping(0, 1, 20, small, large), result.Faster},
-		{ping(0, 1, 10, small, large), ping(0, 1, 5, small, large), result.Slower},
-		{ping(0, 1, 10, small, large), ping(0, 1, 20, worse, small), result.Slower},
+		{ping(0, 1, 10, small, large), ping(0, 1, 20, small, large), result.Better},
+		{ping(0, 1, 10, small, large), ping(0, 1, 5, small, large), result.Worse},
+		{ping(0, 1, 10, small, large), ping(0, 1, 20, worse, small), result.Worse},
 		{ping(0, 1, 10, small, large), ping(0, 1, 10, small), result.Same},
 		{ping(0, 1, 10, large), ping(0, 1, 10, small), result.Missing},
 	} {
 		if got := result.Compare(c.a, c.b, 0.05).Benchmarks[0].Outcome; got != c.want {
 			t.Errorf("case %d is %s, want %s", i, got, c.want)
+		}
+	}
+}
+
+func TestCompareCurves(t *testing.T) {
+	// Each character is a size of B: the same, worse, better, noisy, or 0 on both sides.
+	iterations := map[rune][2]float64{'.': {10, 10}, 'w': {5, 5}, 'b': {20, 20}, '?': {10, 5}, '0': {0, 0}}
+	curve := func(sizes string) result.Named {
+		b := timed("ping", 0, 1, 1)
+		for i := range b.Iterations {
+			metric := result.Metric{Name: "bandwidth", HigherIsBetter: true}
+			for size, c := range sizes {
+				metric.Points = append(metric.Points, result.Point{Size: int64(size), Value: iterations[c][i]})
+			}
+			b.Iterations[i].Metrics = []result.Metric{metric}
+		}
+		return holding(b)
+	}
+	for sizes, want := range map[string]result.Outcome{
+		"0.......w..............": result.Same,
+		"0..w....?...b....w...b.": result.Same,
+		"0...................www": result.Worse,
+		"0bbbbbbbbbbbbbwww......": result.Worse,
+		"ww?ww?ww.ww.":            result.Worse,
+		"0....................ww": result.Inconclusive,
+		"0.......?w?............": result.Inconclusive,
+		"0..w.........bbb.......": result.Better,
+		"....ww..":                result.Worse,
+		"....w...":                result.Same,
+		"0...w":                   result.Worse,
+		"000":                     result.Same,
+	} {
+		flat := strings.NewReplacer("w", ".", "b", ".", "?", ".").Replace(sizes)
+		got := result.Compare(curve(flat), curve(sizes), result.DefaultTolerance)
+		if got.Benchmarks[0].Outcome != want || got.Regressed() != (want == result.Worse) {
+			t.Errorf("%s is %s, want %s", sizes, got.Benchmarks[0].Outcome, want)
 		}
 	}
 }

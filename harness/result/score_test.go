@@ -158,7 +158,6 @@ func TestCaveats(t *testing.T) {
 		"":                            func(r *result.Result) { r.Benchmarks[0] = timed("901.a", 20, 0.02, 0.01) },
 		"unverified for 901.a (base)": func(r *result.Result) { r.Benchmarks[0].RanksConfirmed = false },
 		"can't be compared":           func(r *result.Result) { r.Suite.StandsInFor = "medium" },
-		"imb was skipped: no IMB":     func(r *result.Result) { r.Skipped = []result.Skipped{{Name: "imb", Reason: "no IMB"}} },
 		"iteration 1 is an outlier, at 14.00 s against 9.00 s; its launch took 5.20 s. It counts": func(r *result.Result) {
 			r.Benchmarks[0].Iterations[0] = result.Iteration{Status: result.Success, Seconds: 14, Timer: &result.Timer{Total: 8.8}}
 		},
@@ -206,5 +205,18 @@ func TestTotalsCountComputeNodesOnly(t *testing.T) {
 	}
 	if nodes := d.Nodes(); !slices.Equal([]string{nodes[0].ID, nodes[1].ID}, []string{"nfs", "fat_gpu"}) {
 		t.Errorf("nodes are in the order %v", nodes)
+	}
+}
+
+func TestWallTimeOfAMetricRunIsNoOutlier(t *testing.T) {
+	b := timed("ping", 0, 9, 1, 1)
+	b.Iterations[0].Metrics = []result.Metric{{Name: "rate", Value: 1}}
+	wantOnly(t, "caveats", holding(b).Caveats(), "")
+}
+
+func TestSkipNotesShareAReason(t *testing.T) {
+	r := result.Result{Skipped: []result.Skipped{{Name: "a", Reason: "no IMB"}, {Name: "b", Reason: "no CCL"}, {Name: "c", Reason: "no IMB"}}}
+	if got := strings.Join(r.SkipNotes(), "|"); got != "a, c were skipped: no IMB|b was skipped: no CCL" {
+		t.Error(got)
 	}
 }

@@ -14,12 +14,17 @@ import (
 )
 
 const (
-	tableHeading = " Model  Ranks  pr Rnk   Run Time   Ratio"
+	tableHeading   = " Model  Ranks  pr Rnk   Run Time   Ratio"
+	metricsHeading = "          Metrics\n"
 	// halfWidth is the width of a row's base or peak cells.
 	halfWidth = 47
 )
 
-var errCutShort = errors.New("the results table is cut short")
+var (
+	errCutShort = errors.New("the results table is cut short")
+	// Read without its metrics, such a benchmark would be judged by its wall time.
+	errByMetrics = errors.New("its benchmarks are judged by metrics, which can't be read from a text report; use the raw file or the HTML report")
+)
 
 // ReadText reads a text report, SPEC's or ours, as far as comparing needs: the
 // suite, the workload, the table, the printed scores and the verdict. Times
@@ -27,6 +32,10 @@ var errCutShort = errors.New("the results table is cut short")
 func ReadText(name string, data []byte) (*result.Result, error) {
 	text := textfile.Decode(data)
 	at := strings.Index(text, tableHeading)
+	hasMetrics := strings.Contains(text, metricsHeading)
+	if at < 0 && hasMetrics {
+		return nil, fmt.Errorf("%s: %w", name, errByMetrics)
+	}
 	if at < 0 || strings.Count(text, "\n") > maxLines {
 		return nil, fmt.Errorf("%s: not a text report: it has no results table", name)
 	}
@@ -35,6 +44,11 @@ func ReadText(name string, data []byte) (*result.Result, error) {
 	rest, err := readTable(r, below)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if hasMetrics && slices.ContainsFunc(r.Benchmarks, func(b result.Benchmark) bool {
+		return b.Reference == 0 && b.Status() == result.Success && strings.Contains(text, "\n    "+b.ID())
+	}) {
+		return nil, fmt.Errorf("%s: %w", name, errByMetrics)
 	}
 	messages := readBanner(above)
 	readIdentity(r, above, rest, messages)
