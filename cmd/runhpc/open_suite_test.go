@@ -11,6 +11,7 @@ import (
 
 // TestOpenSuite runs a slice of scripts/open-suite-matrix, which builds and validates the suite through runhpc.
 func TestOpenSuite(t *testing.T) {
+	t.Parallel()
 	testenv.Need(t, "bash", "make", "mpicc", "mpicxx", "mpif90", "gfortran", "mpirun")
 	tests := []struct {
 		name, part, faults string
