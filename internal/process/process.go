@@ -58,7 +58,7 @@ func Run(ctx context.Context, c Command) (Outcome, error) {
 	}
 
 	start := time.Now()
-	process, err := startShell(interpreter, c.Text, attributes)
+	process, err := spawnCommand(interpreter, c.Text, attributes)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -90,6 +90,18 @@ func Run(ctx context.Context, c Command) (Outcome, error) {
 	}
 	outcome.TimedOut = cutShort
 	return outcome, nil
+}
+
+// spawnCommand starts a path with plain arguments itself, which keeps a shell's
+// start-up out of the time. If that fails, the shell runs it or says why not.
+func spawnCommand(interpreter, text string, attributes *os.ProcAttr) (*os.Process, error) {
+	words := strings.Split(text, " ")
+	if strings.Contains(words[0], "/") && !strings.Contains(words[0], "=") && shell.Join(words) == text {
+		if started, err := spawn(words[0], words, attributes); err == nil {
+			return started, nil
+		}
+	}
+	return spawn(interpreter, []string{"sh", "-c", text}, attributes)
 }
 
 // shellFor gives /bin/sh, unless the caller has exported bash functions such as module, which

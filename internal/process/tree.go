@@ -29,10 +29,10 @@ var others = struct {
 	sparedGroups   map[int]bool
 }{shells: map[int]bool{}, spared: map[int]bool{}, sparedGroups: map[int]bool{}}
 
-func startShell(interpreter, text string, attributes *os.ProcAttr) (*os.Process, error) {
+func spawn(path string, argv []string, attributes *os.ProcAttr) (*os.Process, error) {
 	others.Lock()
 	defer others.Unlock()
-	started, err := os.StartProcess(interpreter, []string{"sh", "-c", text}, attributes)
+	started, err := os.StartProcess(path, argv, attributes)
 	if err == nil {
 		others.shells[started.Pid] = true
 	}
