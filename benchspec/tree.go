@@ -144,7 +144,7 @@ func (b *Benchmark) applyAlternate(files fileSet, name string) error {
 		}
 		return nil
 	}
-	known := b.Alternates()
+	known := b.alternates()
 	if !slices.Contains(known, name) {
 		problem := diag.Errorf(b.At, "%s has no srcalt %q", b.Name, name)
 		if len(known) == 0 {
@@ -168,8 +168,8 @@ func (b *Benchmark) applyAlternate(files fileSet, name string) error {
 	return nil
 }
 
-// Alternates lists the names that srcalt can have.
-func (b *Benchmark) Alternates() []string {
+// alternates lists the names that srcalt can have.
+func (b *Benchmark) alternates() []string {
 	if !b.Installed {
 		return nil
 	}

@@ -19,8 +19,8 @@ var walltimes = map[string]string{
 func TestParseWalltime(t *testing.T) {
 	for text, want := range walltimes {
 		length, err := Slurm.ParseWalltime(text)
-		if (err != nil) != (want == "") || err == nil && Clock(length) != want {
-			t.Errorf("%q: got %s, %v; want %q", text, Clock(length), err, want)
+		if (err != nil) != (want == "") || err == nil && clock(length) != want {
+			t.Errorf("%q: got %s, %v; want %q", text, clock(length), err, want)
 		}
 	}
 }
@@ -35,7 +35,7 @@ func FuzzWalltime(f *testing.F) {
 			return
 		}
 		working := Job{Walltime: length}.WorkingTime()
-		if again, _ := PBS.ParseWalltime(Clock(length)); again != length || working <= 0 || working >= length {
+		if again, _ := PBS.ParseWalltime(clock(length)); again != length || working <= 0 || working >= length {
 			t.Errorf("%q is %v, reads back as %v, and leaves %v to work", text, length, again, working)
 		}
 	})

@@ -40,7 +40,7 @@ func (pbs) directives(j Job, p Payload) []string {
 		lines = append(lines, "-l place=scatter:excl")
 	}
 	if j.Walltime > 0 {
-		lines = append(lines, "-l walltime="+Clock(j.Walltime))
+		lines = append(lines, "-l walltime="+clock(j.Walltime))
 	}
 	if j.Queue != "" {
 		lines = append(lines, "-q "+j.Queue)

@@ -21,7 +21,7 @@ func (slurm) directives(j Job, p Payload) []string {
 		lines = append(lines, "--ntasks-per-node="+strconv.Itoa(j.TasksPerNode))
 	}
 	if j.Walltime > 0 {
-		lines = append(lines, "--time="+Clock(j.Walltime))
+		lines = append(lines, "--time="+clock(j.Walltime))
 	}
 	if j.Queue != "" {
 		lines = append(lines, "--partition="+j.Queue)

@@ -50,8 +50,8 @@ func parseClock(text string) (length time.Duration, ok bool) {
 	return length, true
 }
 
-// Clock spells a length as HH:MM:SS, which both schedulers read.
-func Clock(length time.Duration) string {
+// clock spells a length as HH:MM:SS, which both schedulers read.
+func clock(length time.Duration) string {
 	seconds := int(length.Seconds())
 	return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
 }

@@ -118,13 +118,13 @@ func (p *planner) benchmarkCommand(t *target, j *Job, builtin builtins) Template
 		text += " " + shell.Quote(strings.ReplaceAll(arg, "{threads}", strconv.Itoa(t.count("threads"))))
 	}
 	if j.Redirected {
-		text += " " + j.Redirections()
+		text += " " + j.redirections()
 	}
 	return Template(text)
 }
 
-// Redirections gives the workload's files in shell syntax.
-func (j *Job) Redirections() string {
+// redirections gives the workload's files in shell syntax.
+func (j *Job) redirections() string {
 	text := "> " + shell.Quote(j.Workload.Stdout) + " 2>> " + shell.Quote(j.Workload.Stderr)
 	if j.Workload.Stdin != "" {
 		return "< " + shell.Quote(j.Workload.Stdin) + " " + text

@@ -223,7 +223,7 @@ func FuzzCompare(f *testing.F) {
 			t.Error("a file differs from itself")
 		}
 		got := compareStrings(t, expected, actual, options)
-		if got.OK() != (len(got.Causes("f")) == 0) || !got.OK() && got.Text("f") == "" {
+		if got.OK() != (len(got.causes("f")) == 0) || !got.OK() && got.Text("f") == "" {
 			t.Errorf("the account disagrees with the verdict: %q", got.Text("f"))
 		}
 		plain := func(text string) string {

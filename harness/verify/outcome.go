@@ -53,8 +53,8 @@ type Difference struct {
 // OK reports whether the files match.
 func (o Outcome) OK() bool { return o.Count == 0 && o.Ending == "" }
 
-// Causes says why the file called name fails, in a line for its length and a line for its first difference.
-func (o Outcome) Causes(name string) []string {
+// causes says why the file called name fails, in a line for its length and a line for its first difference.
+func (o Outcome) causes(name string) []string {
 	var causes []string
 	if o.Ending != "" {
 		causes = append(causes, o.describeEnding(name))

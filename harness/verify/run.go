@@ -125,7 +125,7 @@ func (c Check) compare(comparison benchspec.Comparison, v *Verdict) {
 		account = err.Error() + "\n"
 		v.failf("%v", err)
 	} else {
-		v.Errors = append(v.Errors, outcome.Causes(name)...)
+		v.Errors = append(v.Errors, outcome.causes(name)...)
 	}
 	if !filepath.IsLocal(name) {
 		return

@@ -63,7 +63,7 @@ func (b *bench) metrics(lines int) command {
 	top := filepath.Join(b.dir, fmt.Sprint("metrics", lines))
 	dir := b.benchmark(top, 1, `execlp("cat", "cat", "printed", NULL);`, `
 metric = [{ name = "rate", unit = "1/s", better = "higher", pattern = '^rate (\S+)' }]
-table = [{ start = '^bytes', column = [{ name = "time", unit = "us", better = "lower", index = 2 }] }]`)
+table = [{ start = '^bytes', last_size = 100, column = [{ name = "time", unit = "us", better = "lower", index = 2 }] }]`)
 	generate(filepath.Join(dir, "data", "ref", "input", "printed"), func(w io.Writer) {
 		for i := range lines * 99 / 100 {
 			fmt.Fprintf(w, "step %d\trate %.3f\n", i, b.random.Float64())
