@@ -30,6 +30,8 @@ func describeAllOptions(root *cobra.Command) {
 	for _, cmd := range append(root.Commands(), root) {
 		if describe := describers[cmd]; describe != nil {
 			describe()
+			// Cobra completes an option's value only where it does the parsing.
+			cmd.DisableFlagParsing = false
 		}
 	}
 }

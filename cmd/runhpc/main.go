@@ -47,6 +47,7 @@ func run(args []string, in io.Reader, out, errOut io.Writer) int {
 	root := runCommand()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(commands()...)
+	root.SetHelpFunc(help)
 	root.SetIn(in)
 	root.SetOut(out)
 	root.SetErr(errOut)
@@ -56,7 +57,11 @@ func run(args []string, in io.Reader, out, errOut io.Writer) int {
 	}
 	// Only a first word selects a command: a later one may be a benchmark, or an option's value.
 	if len(args) == 0 || !isCommand(root, args[0]) {
-		return exitCode(root.RunE(root, args), errOut)
+		err := root.RunE(root, args)
+		if errors.Is(err, campaign.ErrRefused) && len(args) > 0 {
+			suggestCommand(root, args[0])
+		}
+		return exitCode(err, errOut)
 	}
 	if slices.Contains(cobrasOwn, args[0]) {
 		describeAllOptions(root)
