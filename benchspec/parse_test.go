@@ -33,6 +33,7 @@ var brokenManifests = []struct{ old, new, want string }{
 	{`"toy.c"`, `"toy.c", "toy.f90"`, `5:22: toy.c and toy.f90 would compile to the same`},
 	{"\n\n[workload.ref]", "\nstands_in_for = 'lbn'\n[workload.ref]", `6:1: SPEChpc has no code`},
 	{"\n\n[workload.ref]", "\nneeds = {'toy.c' = ['x.c']}\n[workload.ref]", `6:10: x.c is not one of the sources`},
+	{`"toy"`, `"clean"`, `4:1: an executable can't be called "clean"`},
 	{`"7"`, `"-t{thread}"`, `8:12: unknown placeholder {thread}`},
 	{`stdout  = "toy.out"`, `stdout = "/tmp/x"`, `9:1: "/tmp/x" is not a file inside`},
 	{"reftime", "input_files = {'../x' = 'y'}\nreftime", `10:16: "../x" is not a file inside`},

@@ -101,6 +101,8 @@ func (v *validator) names() {
 		v.missing("exe", `exe = "NAME"`)
 	} else if !isName(v.Exe, ".-+") {
 		v.fail(key{"exe"}, "an executable can't be called %q", v.Exe).Hint = "use letters, digits, _, +, - and ."
+	} else if v.Exe == "build" || v.Exe == "clean" || strings.HasPrefix(v.Exe, "Makefile") {
+		v.fail(key{"exe"}, "an executable can't be called %q", v.Exe).Hint = "the build folder's makefile uses that name"
 	}
 	if v.StandsInFor != "" {
 		v.standsInFor()

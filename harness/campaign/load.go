@@ -144,6 +144,9 @@ func (in *inputs) selectBenchmarks() {
 	for _, d := range problems {
 		if d.File == "" {
 			d.Place = at
+		} else {
+			// A broken manifest has had a warning, which its error now replaces.
+			in.problems = slices.DeleteFunc(in.problems, func(old diag.Diagnostic) bool { return old.Severity == diag.Warning && old.Place == d.Place })
 		}
 		in.problems.Add(d)
 	}
