@@ -97,11 +97,12 @@ func (v *validator) names() {
 			v.fail(key{"sets", strconv.Itoa(i)}, "a set can't be called %q", set).Hint = "name it as you would a suite, but differently from each"
 		}
 	}
-	if v.Exe == "" {
+	switch {
+	case v.Exe == "":
 		v.missing("exe", `exe = "NAME"`)
-	} else if !isName(v.Exe, ".-+") {
+	case !isName(v.Exe, ".-+"):
 		v.fail(key{"exe"}, "an executable can't be called %q", v.Exe).Hint = "use letters, digits, _, +, - and ."
-	} else if v.Exe == "build" || v.Exe == "clean" || strings.HasPrefix(v.Exe, "Makefile") {
+	case v.Exe == "build" || v.Exe == "clean" || strings.HasPrefix(v.Exe, "Makefile"):
 		v.fail(key{"exe"}, "an executable can't be called %q", v.Exe).Hint = "the build folder's makefile uses that name"
 	}
 	if v.StandsInFor != "" {
