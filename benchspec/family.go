@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // SPEChpc is the family of SPEChpc 2021, and of every benchmark that can be run.
@@ -39,7 +40,7 @@ func (l *Library) Family() string { return l.family }
 // ForMarkers returns the library that a config's markers speak of, given their
 // benchmark parts. That is l unless family, or else the markers, name another product.
 func (l *Library) ForMarkers(markerNames []string, family string) (*Library, error) {
-	names := slices.DeleteFunc(unique(markerNames), func(name string) bool { return name == "default" })
+	names := slices.DeleteFunc(ordered.Unique(markerNames), func(name string) bool { return name == "default" })
 	family = strings.ToLower(family)
 	if family == SPEChpc || family == "" && l.countKnown(names) == len(names) {
 		return l, nil

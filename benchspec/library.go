@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // A Suite is a set of benchmarks with one score.
@@ -46,7 +48,7 @@ func newLibrary(family string, byName map[string]*Benchmark) *Library {
 	}
 	l.auxiliary = map[string][]*Benchmark{}
 	for _, b := range l.benchmarks {
-		for _, name := range unique(b.Sets) {
+		for _, name := range ordered.Unique(b.Sets) {
 			if suites[name] == nil {
 				l.auxiliary[name] = append(l.auxiliary[name], b)
 			}

@@ -10,6 +10,11 @@ const (
 	Fortran Language = "F"
 )
 
+// Name gives the language's name in prose.
+func (l Language) Name() string {
+	return map[Language]string{C: "C", CXX: "C++", Fortran: "Fortran"}[l]
+}
+
 // A Manifest is the content of a benchmark.toml.
 type Manifest struct {
 	// Extends names a file whose keys this one starts from.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // An Origin says where a program comes from that has no sources of ours. The
@@ -45,7 +47,7 @@ func (b *Benchmark) Abs(name string) string { return b.home.sub(name).path }
 
 // ProgramFiles lists where the program may lie below a folder, likeliest first.
 func (b *Benchmark) ProgramFiles() []string {
-	return unique(slices.Concat([]string{b.Exe, "bin/" + b.Exe}, b.Origin.Files))
+	return ordered.Unique(slices.Concat([]string{b.Exe, "bin/" + b.Exe}, b.Origin.Files))
 }
 
 // ProjectFiles lists a folder that has its own build files, but for the folders

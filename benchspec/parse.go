@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 func (b *Benchmark) parse(text string) {
@@ -115,19 +116,6 @@ func (b *Benchmark) settleSuites() {
 			suites = append(suites, suite)
 		}
 	}
-	b.Suites = unique(suites)
+	b.Suites = ordered.Unique(suites)
 	b.anySuite = len(b.Suites) == 0
-}
-
-// unique keeps the first of each name.
-func unique(names []string) []string {
-	seen := make(map[string]bool, len(names))
-	var kept []string
-	for _, name := range names {
-		if !seen[name] {
-			seen[name] = true
-			kept = append(kept, name)
-		}
-	}
-	return kept
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 const (
@@ -70,7 +71,7 @@ func (b *Benchmark) Tree(srcalts []string) (Tree, error) {
 		}
 		tree.Sources = append(tree.Sources, source)
 	}
-	tree.Sources = unique(tree.Sources)
+	tree.Sources = ordered.Unique(tree.Sources)
 	tree.Units, err = b.compileOrder(tree.Sources, files)
 	return tree, err
 }

@@ -48,7 +48,7 @@ func (c *Caller) submit(ctx context.Context, o *order) error {
 	for _, remark := range remarks {
 		c.warnf("%s", remark)
 	}
-	c.printf("Submitted job %s for %s on %s; its script and output are in %s\n", id, o, counted(o.Job.Nodes, "node"), c.relative(o.folder))
+	c.printf("Submitted job %s for %s on %s; its script and output are in %s\n", id, o, diag.Counted(o.Job.Nodes, "node"), c.relative(o.folder))
 	o.JobID = id
 	return o.save()
 }

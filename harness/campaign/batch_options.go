@@ -152,16 +152,16 @@ func amendJob(job *batch.Job, settings cfgparse.Settings) diag.List {
 func misfits(p *planned, job batch.Job) diag.List {
 	var problems diag.List
 	if tasks := job.Nodes * job.TasksPerNode; tasks > 0 && job.Ranks > tasks {
-		problems.Add(diag.Warnf(diag.Place{}, "%d ranks are to run on %s with room for %s", job.Ranks, counted(job.Nodes, "node"), counted(tasks, "task")).
+		problems.Add(diag.Warnf(diag.Place{}, "%d ranks are to run on %s with room for %s", job.Ranks, diag.Counted(job.Nodes, "node"), diag.Counted(tasks, "task")).
 			WithHint("raise --nodes or --tasks-per-node, or set ranks = %%{alloc_tasks}"))
 	} else if job.Ranks > 0 && job.Ranks < job.Nodes {
-		problems.Add(diag.Warnf(diag.Place{}, "%s can't use the job's %d nodes", counted(job.Ranks, "rank"), job.Nodes).
+		problems.Add(diag.Warnf(diag.Place{}, "%s can't use the job's %d nodes", diag.Counted(job.Ranks, "rank"), job.Nodes).
 			WithHint("give --ranks, or set ranks = %%{alloc_tasks} and give --tasks-per-node"))
 	}
 	for _, group := range p.plan.Groups {
 		_, conflicts := probe.Merge(group.Result.Description.Fields, []result.Field{detected("node_compute_count", strconv.Itoa(job.Nodes))})
 		for _, conflict := range conflicts {
-			problems.Add(diag.Warnf(group.FieldPlaces[conflict.Name], "%s is %q, but the job will have %s", conflict.Name, conflict.Typed, counted(job.Nodes, "node")).
+			problems.Add(diag.Warnf(group.FieldPlaces[conflict.Name], "%s is %q, but the job will have %s", conflict.Name, conflict.Typed, diag.Counted(job.Nodes, "node")).
 				WithHint("correct the line, or remove it to have it filled in"))
 		}
 	}

@@ -3,7 +3,6 @@ package campaign
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -128,22 +127,15 @@ func inFileOrder(problems diag.List) diag.List {
 func (f checked) summary() string {
 	verdict := "ok"
 	if !f.OK {
-		verdict = counted(f.Errors, "error")
+		verdict = diag.Counted(f.Errors, "error")
 	}
 	if f.Warnings > 0 {
-		verdict += ", " + counted(f.Warnings, "warning")
+		verdict += ", " + diag.Counted(f.Warnings, "warning")
 	}
 	if f.Family != "" && f.Family != benchspec.SPEChpc {
 		verdict += " (read as " + f.Family + ")"
 	}
 	return f.File + ": " + verdict
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (c *Caller) printNotChecked(all []checked) {

@@ -128,7 +128,7 @@ func (m machineConfig) summary() string {
 	}
 	launch := "no MPI"
 	if launcher, _, found := strings.Cut(m.Launcher, " "); found {
-		launch = counted(m.Ranks, "rank") + " under " + launcher
+		launch = diag.Counted(m.Ranks, "rank") + " under " + launcher
 	}
 	return "It uses " + strings.Join(programs, ", ") + ", with " + launch + "."
 }

@@ -46,7 +46,7 @@ func (c *Caller) List(line option.Line, asJSON bool) error {
 	all := []listed{}
 	rows := [][]string{{"Benchmark", "Language", "Suites", "Sizes", "Description"}}
 	for _, b := range benchmarks {
-		l := listed{b.Name, languageNames[b.Language], b.Suites, slices.Sorted(maps.Keys(b.Workloads)), b.Installed, b.Optional, b.Sets, b.Dir, b.Description}
+		l := listed{b.Name, b.Language.Name(), b.Suites, slices.Sorted(maps.Keys(b.Workloads)), b.Installed, b.Optional, b.Sets, b.Dir, b.Description}
 		all = append(all, l)
 		if len(b.Problems) > 0 {
 			l.Description = "(its manifest has errors)"
@@ -69,8 +69,6 @@ func (c *Caller) List(line option.Line, asJSON bool) error {
 	_, err := text.WriteTo(c.Out)
 	return err
 }
-
-var languageNames = map[benchspec.Language]string{benchspec.C: "C", benchspec.CXX: "C++", benchspec.Fortran: "Fortran"}
 
 func suiteRows(suites []*benchspec.Suite) [][]string {
 	rows := [][]string{{"Suite", "Benchmarks", "State"}}

@@ -99,7 +99,7 @@ func withoutJob(line option.Line) option.Line {
 func (c *Caller) nothingTried(problems diag.List) error {
 	problems = inFileOrder(problems.Unique())
 	c.diagnose(problems)
-	c.printf("Preflight found %s before trying the compilers and the launcher\n", counted(problems.Count(diag.Error), "error"))
+	c.printf("Preflight found %s before trying the compilers and the launcher\n", diag.Counted(problems.Count(diag.Error), "error"))
 	return ErrFailed
 }
 
@@ -131,7 +131,7 @@ func (c *Caller) preflightIn(ctx context.Context, folder string, given *inputs) 
 	} else if c.needsJob(p) {
 		c.keepToThisMachine(trials, p, given.line)
 	}
-	c.printf("%sTrying %s of compiler, flags and launch\n", c.heading(p, ""), counted(len(trials), "combination"))
+	c.printf("%sTrying %s of compiler, flags and launch\n", c.heading(p, ""), diag.Counted(len(trials), "combination"))
 	if err := run.Try(ctx, trials); err != nil {
 		return false, cmp.Or(context.Cause(ctx), err)
 	}

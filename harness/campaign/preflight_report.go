@@ -41,7 +41,7 @@ func (c *Caller) reportTrials(trials []*preflight.Trial, checked diag.List) (fau
 			benchmarks += " +" + strconv.Itoa(more)
 		}
 		rows = append(rows, []string{
-			preflight.LanguageName(b.Spec.Language), string(t.Job.Tune), filepath.Base(cmp.Or(b.Compilers[0].Program, b.Compilers[0].Command)), benchmarks,
+			b.Spec.Language.Name(), string(t.Job.Tune), filepath.Base(cmp.Or(b.Compilers[0].Program, b.Compilers[0].Command)), benchmarks,
 			s.Ranks, s.Threads, s.Hosts, s.CPUs, s.GPUs, string(t.Verdict),
 		})
 	}
@@ -54,12 +54,12 @@ func (c *Caller) reportTrials(trials []*preflight.Trial, checked diag.List) (fau
 	verdict := "passed"
 	faulty = slices.ContainsFunc(trials, func(t *preflight.Trial) bool { return t.Problems.HasErrors() })
 	if faulty {
-		verdict, err = "failed with "+counted(problems.Count(diag.Error), "error"), ErrFailed
+		verdict, err = "failed with "+diag.Counted(problems.Count(diag.Error), "error"), ErrFailed
 	} else if unlaunched > 0 {
 		verdict = fmt.Sprintf("found no fault, but launched only %d of %d", len(trials)-unlaunched, len(trials))
 	}
 	if warnings := problems.Count(diag.Warning); warnings > 0 {
-		verdict += ", " + counted(warnings, "warning")
+		verdict += ", " + diag.Counted(warnings, "warning")
 	}
 	c.printf("\nPreflight %s\n", verdict)
 	return faulty, err

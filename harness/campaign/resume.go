@@ -102,7 +102,7 @@ func (c *Caller) resume(ctx context.Context, resultDir string, number int, chang
 	}
 	if before.Nodes > 0 && !c.inJob() {
 		return nil, diag.Errorf(diag.Place{}, "run %03d was started inside a job, and this is not one", number).
-			WithHint("resume it in a job of %s", counted(before.Nodes, "node"))
+			WithHint("resume it in a job of %s", diag.Counted(before.Nodes, "node"))
 	}
 	line, err := option.Parse(before.Args, nil)
 	if err != nil {
@@ -128,7 +128,7 @@ func (c *Caller) goOn(ctx context.Context, p *planned, number int, header journa
 		return nil, diag.Errorf(diag.Place{}, "can't resume run %03d: %s", number, strings.Join(changes, "; ")).WithHint("put it back as it was, or start a new run")
 	}
 	if nodes := c.nodesFor(p); header.Nodes > 0 && nodes != header.Nodes {
-		return nil, fmt.Errorf("can't resume run %03d: it had %s, and this job has %d", number, counted(header.Nodes, "node"), nodes)
+		return nil, fmt.Errorf("can't resume run %03d: it had %s, and this job has %d", number, diag.Counted(header.Nodes, "node"), nodes)
 	}
 	e := &execution{Caller: c, planned: p, number: number, header: header, resumed: true}
 	unlock, err := p.locker().Try(e.file("log"))

@@ -9,6 +9,7 @@ import (
 	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 	"github.com/runhpc/runhpc/internal/shell"
 	"github.com/runhpc/runhpc/internal/textfile"
 )
@@ -51,8 +52,8 @@ func (p *planner) settleAbsent(s *suite) {
 		c := cause{a.hint, a.required || nothingLeft}
 		causes, names[c], reasons[c] = append(causes, c), append(names[c], a.Name), append(reasons[c], a.Reason)
 	}
-	for _, c := range unique(causes) {
-		who, why := abridge(names[c]), abridgeReasons(unique(reasons[c]))
+	for _, c := range ordered.Unique(causes) {
+		who, why := abridge(names[c]), abridgeReasons(ordered.Unique(reasons[c]))
 		if c.required {
 			p.lack(diag.Errorf(diag.Place{}, "can't run %s: %s", who, why).WithHint("%s", c.hint))
 		} else {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // An Action is what to do with the selected benchmarks.
@@ -96,7 +97,7 @@ func (p *planner) readOptions() {
 	*o = Options{
 		Action: p.action(), Top: p.Host.Top, Label: h.text("label"), User: p.Host.User,
 		Expid: h.text("expid"), OutputRoot: p.outputRoot(),
-		Tunes: tunes(h.list("tune")), Sizes: bounded(h, "size", unique(h.list("size"))),
+		Tunes: tunes(h.list("tune")), Sizes: bounded(h, "size", ordered.Unique(h.list("size"))),
 		Iterations: h.count("iterations"), Reportable: h.flag("reportable"),
 		Rebuild: h.flag("rebuild"), NoBuild: h.flag("nobuild"), VerifyBinaries: h.flag("verify_binaries"),
 		IgnoreErrors: h.flag("ignore_errors"), IgnoreInterrupt: h.flag("ignore_sigint"),
@@ -172,16 +173,4 @@ func tunes(words []string) []result.Tune {
 		}
 	}
 	return tunes
-}
-
-func unique[T comparable](all []T) []T {
-	var kept []T
-	seen := map[T]bool{}
-	for _, item := range all {
-		if !seen[item] {
-			seen[item] = true
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

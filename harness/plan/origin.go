@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 	"github.com/runhpc/runhpc/internal/shell"
 )
 
@@ -141,7 +142,7 @@ func productNames(files []string) string {
 	for i, file := range files {
 		names[i] = filepath.Base(file)
 	}
-	return strings.Join(unique(names), " or ")
+	return strings.Join(ordered.Unique(names), " or ")
 }
 
 // warnOriginUnused finds lines that only a benchmark with an origin, or with a source folder, could heed.
@@ -217,8 +218,8 @@ func originRemarks(jobs []*Job) []string {
 		origins, users[origin] = append(origins, origin), append(users[origin], j.Benchmark)
 	}
 	var remarks []string
-	for _, origin := range unique(origins) {
-		remarks = append(remarks, fmt.Sprintf("%s: %s.", strings.Join(unique(users[origin]), ", "), origin))
+	for _, origin := range ordered.Unique(origins) {
+		remarks = append(remarks, fmt.Sprintf("%s: %s.", strings.Join(ordered.Unique(users[origin]), ", "), origin))
 	}
 	return remarks
 }

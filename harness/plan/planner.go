@@ -10,6 +10,7 @@ import (
 	"github.com/runhpc/runhpc/cfgparse/option"
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 	"github.com/runhpc/runhpc/internal/shell"
 )
 
@@ -94,7 +95,7 @@ func Make(in Input) (*Plan, diag.List) {
 	}
 	// All of base is built before peak.
 	slices.SortStableFunc(p.plan.Builds, func(a, b *Build) int { return strings.Compare(string(a.Tune), string(b.Tune)) })
-	p.plan.Selected = unique(p.plan.Selected)
+	p.plan.Selected = ordered.Unique(p.plan.Selected)
 	p.warnOriginUnused()
 	p.noteUnheeded()
 	return p.plan, p.list
@@ -164,7 +165,7 @@ func (p *planner) addTargets(s *suite, selected *benchspec.Benchmark) {
 			peak = base
 		}
 	}
-	targets := unique(slices.DeleteFunc([]*target{base, peak}, func(t *target) bool { return t == nil }))
+	targets := ordered.Unique(slices.DeleteFunc([]*target{base, peak}, func(t *target) bool { return t == nil }))
 	for _, t := range targets {
 		p.targets = append(p.targets, t)
 		var absence string

@@ -9,6 +9,7 @@ import (
 	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/flags"
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 	"github.com/runhpc/runhpc/internal/shell"
 	"github.com/runhpc/runhpc/internal/textfile"
 )
@@ -68,7 +69,7 @@ func (p *planner) planProject(t *target, b *Build, dir string, at diag.Place) {
 	}
 	project.Tool = cmp.Or(project.Tool, benchspec.Make)
 	targets := strings.Fields(cmp.Or(t.text("program_target"), origin.Target))
-	project.Products = unique(slices.Concat(targets, t.benchmark.ProgramFiles()))
+	project.Products = ordered.Unique(slices.Concat(targets, t.benchmark.ProgramFiles()))
 
 	variables := newMakeVariables(t, b)
 	handovers, units := projectVariables(b, variables)

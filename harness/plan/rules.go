@@ -9,6 +9,7 @@ import (
 	"github.com/runhpc/runhpc/flags"
 	"github.com/runhpc/runhpc/harness/result"
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 const (
@@ -130,7 +131,7 @@ func (p *planner) checkBaseRules(s *suite) {
 	firstToUse := map[string]*target{}
 	for _, t := range s.base {
 		if p.plan.Action.Reports() {
-			for _, key := range unique(slices.Concat([]string{"pmodel", "ranks", "threads", "submit", "modules"}, first.envKeys(), t.envKeys())) {
+			for _, key := range ordered.Unique(slices.Concat([]string{"pmodel", "ranks", "threads", "submit", "modules"}, first.envKeys(), t.envKeys())) {
 				p.requireSame(key, first, t, p.launchValue(first, key), p.launchValue(t, key))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/internal/diag"
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // unlimitedJobs stands for a bare -j.
@@ -17,7 +18,7 @@ func (p *planner) planTools(t *target, b *Build, units []benchspec.Unit, variabl
 	for _, unit := range units {
 		languages = append(languages, unit.Language)
 	}
-	for _, language := range unique(languages) {
+	for _, language := range ordered.Unique(languages) {
 		name := CompilerVariable(language)
 		compiler := p.tool(t, b, name, fillAutomatic(variables.get(name), "", ""))
 		versionKey := name + "_VERSION_OPTION"

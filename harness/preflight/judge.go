@@ -66,7 +66,7 @@ func (t *Trial) judgeThreads() {
 	b := t.Job.Build
 	compiler := b.Compilers[0]
 	lacks := func(feature, flags string) {
-		t.fail(WrongThreads, compiler.At, "%s: pmodel is %s, but the flags don't turn on %s", LanguageName(b.Spec.Language), b.Model, feature).Hint =
+		t.fail(WrongThreads, compiler.At, "%s: pmodel is %s, but the flags don't turn on %s", b.Spec.Language.Name(), b.Model, feature).Hint =
 			"add the compiler's flag, such as " + flags + ", to OPTIMIZE"
 	}
 	other := slices.IndexFunc(t.Ranks, func(r Rank) bool { return r.Threads != t.Threads })

@@ -96,11 +96,6 @@ func (r Run) compile(ctx context.Context, c *compilation, folder string) error {
 	return nil
 }
 
-// LanguageName gives a language's name in prose.
-func LanguageName(language benchspec.Language) string {
-	return map[benchspec.Language]string{benchspec.C: "C", benchspec.CXX: "C++", benchspec.Fortran: "Fortran"}[language]
-}
-
 // explainCompile points at the compiler that failed, or at the flag that it names. said is the cause, then the command.
 func explainCompile(b *plan.Build, said []string) diag.Diagnostic {
 	language, compiler := b.Spec.Language, b.Compilers[0]
@@ -112,7 +107,7 @@ func explainCompile(b *plan.Build, said []string) diag.Diagnostic {
 	if i := slices.IndexFunc(b.Compilers, func(t plan.Tool) bool { return t.Variable == plan.CompilerVariable(language) }); i >= 0 {
 		compiler = b.Compilers[i]
 	}
-	d := diag.Errorf(compiler.At, "%s: %s = %s can't build a tiny program: %s", LanguageName(language), compiler.Variable, compiler.Command, said[0])
+	d := diag.Errorf(compiler.At, "%s: %s = %s can't build a tiny program: %s", language.Name(), compiler.Variable, compiler.Command, said[0])
 	cause, details := strings.ToLower(said[0]), said[1:]
 	mentions := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(cause, phrase) })

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // Field finds a field by name.
@@ -162,6 +164,6 @@ func (r *Result) Layout(tune Tune) Layout {
 			l.Models = append(l.Models, b.Model)
 		}
 	}
-	l.Models = unique(l.Models)
+	l.Models = ordered.Unique(l.Models)
 	return l
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/runhpc/runhpc/flags"
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 const (
@@ -58,10 +59,10 @@ func (r *Result) BrokenFlagRules() []string {
 	}
 	var broken []string
 	if len(unknown) > 0 {
-		broken = append(broken, unknownFlagsRule+": "+someOf(unique(unknown))+"; describe them with 'runhpc report --flagsurl FILE'")
+		broken = append(broken, unknownFlagsRule+": "+someOf(ordered.Unique(unknown))+"; describe them with 'runhpc report --flagsurl FILE'")
 	}
 	if len(forbidden) > 0 {
-		broken = append(broken, forbiddenFlagsRule+": "+someOf(unique(forbidden)))
+		broken = append(broken, forbiddenFlagsRule+": "+someOf(ordered.Unique(forbidden)))
 	}
 	return broken
 }

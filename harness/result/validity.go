@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // Validity says what, if anything, is wrong with a run. Each entry is one line.
@@ -45,7 +47,7 @@ func (r *Result) Validity() Validity {
 	} else {
 		v.BrokenRules = slices.Concat(v.BrokenRules, r.scopeRules(), r.conductRules(), r.BrokenFlagRules())
 	}
-	v.BrokenRules = unique(append(v.BrokenRules, r.BrokenRules...))
+	v.BrokenRules = ordered.Unique(append(v.BrokenRules, r.BrokenRules...))
 	return v
 }
 
@@ -192,14 +194,4 @@ func someOf(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
-}
-
-// unique drops repeats in place and keeps the order.
-func unique(lines []string) []string {
-	seen := make(map[string]bool, len(lines))
-	return slices.DeleteFunc(lines, func(line string) bool {
-		repeat := seen[line]
-		seen[line] = true
-		return repeat
-	})
 }

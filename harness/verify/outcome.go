@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/runhpc/runhpc/benchspec"
+	"github.com/runhpc/runhpc/internal/diag"
 )
 
 // Ending says how the length of the actual file differs, if it does.
@@ -99,10 +100,10 @@ func (o Outcome) Text(name string) string {
 		}
 	}
 	if o.Count > 0 {
-		fmt.Fprintf(&out, "'%s' has %s, %d shown\n", name, plural(o.Count, "difference"), len(shown))
+		fmt.Fprintf(&out, "'%s' has %s, %d shown\n", name, diag.Counted(o.Count, "difference"), len(shown))
 	}
 	if o.Skipped > 0 {
-		fmt.Fprintf(&out, "%s skipped, as allowed\n", plural(o.Skipped, "difference"))
+		fmt.Fprintf(&out, "%s skipped, as allowed\n", diag.Counted(o.Skipped, "difference"))
 	}
 	if o.Ending != "" {
 		fmt.Fprintln(&out, o.describeEnding(name))
@@ -118,12 +119,12 @@ func (o Outcome) describeEnding(name string) string {
 		return fmt.Sprintf("'%s' is empty", name)
 	}
 	if o.tol.Binary {
-		return fmt.Sprintf("'%s' %s: one file ends after %s", name, o.Ending, plural(o.shared, "byte"))
+		return fmt.Sprintf("'%s' %s: one file ends after %s", name, o.Ending, diag.Counted(o.shared, "byte"))
 	}
 	if o.Ending == Short {
-		return fmt.Sprintf(`'%s' short: it ends after %s, where "%s" should follow`, name, plural(o.shared, "line"), o.next)
+		return fmt.Sprintf(`'%s' short: it ends after %s, where "%s" should follow`, name, diag.Counted(o.shared, "line"), o.next)
 	}
-	return fmt.Sprintf(`'%s' long: it should end after %s, but "%s" follows`, name, plural(o.shared, "line"), o.next)
+	return fmt.Sprintf(`'%s' long: it should end after %s, but "%s" follows`, name, diag.Counted(o.shared, "line"), o.next)
 }
 
 func (o Outcome) describeNeeds() string {
@@ -179,11 +180,4 @@ func one(set bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-func plural(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/runhpc/runhpc/benchspec"
 	"github.com/runhpc/runhpc/harness/result"
+	"github.com/runhpc/runhpc/internal/diag"
 )
 
 const misSuffix = ".mis"
@@ -68,7 +69,7 @@ func Run(c Check) Verdict {
 		v.Status = result.RunError
 		v.Errors = slices.Insert(v.Errors, 0, fmt.Sprintf("the program saw %s, not the %d asked for; "+
 			"the usual cause is a mismatched launcher, from another MPI than the one that built the program",
-			plural(int64(v.RanksSeen), "rank"), c.Ranks))
+			diag.Counted(int64(v.RanksSeen), "rank"), c.Ranks))
 	case len(v.Errors) > 0:
 		v.Status = result.ValidationError
 	default:

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/runhpc/runhpc/internal/ordered"
 )
 
 // Severity says whether a diagnostic stops the command.
@@ -115,14 +117,4 @@ func (l List) Count(severity Severity) int {
 }
 
 // Unique drops repeats, which arise when many benchmarks inherit one faulty line.
-func (l List) Unique() List {
-	seen := make(map[Diagnostic]bool, len(l))
-	var unique List
-	for _, d := range l {
-		if !seen[d] {
-			seen[d] = true
-			unique = append(unique, d)
-		}
-	}
-	return unique
-}
+func (l List) Unique() List { return ordered.Unique(l) }
